@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_detail_StencilJob_h
+#define CudaImageFeatures_detail_StencilJob_h
+
+#include "CudaImageFeatures/Stencil.h"
+#include "CudaImageFeatures/detail/Arithmetic.h"
+#include "CudaImageFeatures/detail/Executor.h"
+
+namespace itk::CudaFeatures::detail
+{
+/** The job that fills `output` with a stencil over `input`. */
+template <typename TOperator>
+Job
+StencilJob(const TOperator &                               stencil,
+           const Volume &                                  input,
+           const Volume &                                  output,
+           const Boundary<typename TOperator::InputType> & boundary = {})
+{
+  using Input = typename TOperator::InputType;
+  Job job;
+  job.region = output.box;
+  job.inputs = { input };
+  job.outputs = { output };
+  job.radius = Cast<std::int64_t>(stencil.Radius());
+  job.periodic = Vec<bool, 3>::Filled(boundary.kind == BoundaryKind::Periodic);
+  job.compute =
+    [stencil, boundary, components = static_cast<int>(input.pixelBytes / sizeof(Input))](const Piece & piece) {
+      LaunchStencil(stencil,
+                    { static_cast<const Input *>(piece.inputs[0]), piece.inputBox.size, components },
+                    static_cast<typename TOperator::OutputType *>(piece.outputs[0]),
+                    piece.stream,
+                    boundary,
+                    piece.region.RelativeTo(piece.inputBox.start));
+    };
+  return job;
+}
+} // namespace itk::CudaFeatures::detail
+
+#endif

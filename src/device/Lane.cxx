@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "device/Lane.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace itk::CudaFeatures::detail
+{
+namespace
+{
+constexpr std::size_t StagingBytes = std::size_t{ 4 } << 20;
+/** Over all updates; past it, each further update gets one lane. */
+constexpr int         MostLanesInUse = 32;
+constexpr std::size_t MostIdleLanes = 16;
+
+struct LanePool
+{
+  LanePool() { idle.reserve(MostIdleLanes + MostLanesOfAnUpdate); }
+
+  std::mutex mutex;
+  /** The most recently used last. */
+  std::vector<std::unique_ptr<Lane>> idle;
+  int                                inUse = 0;
+};
+
+std::size_t
+TotalBytes(const std::vector<Strip> & strips)
+{
+  std::size_t bytes = 0;
+  for (const Strip & strip : strips)
+  {
+    bytes += strip.bytes * strip.count;
+  }
+  return bytes;
+}
+
+/** Copies between memory that the device can reach by itself. */
+void
+CopyDirectly(char * volume, const std::vector<Strip> & strips, char * compact, bool toCompact, cudaStream_t stream)
+{
+  constexpr std::size_t LargestPitch = std::numeric_limits<int>::max();
+  for (const Strip & strip : strips)
+  {
+    const std::size_t runsAtOnce = strip.pitch <= LargestPitch ? strip.count : 1;
+    for (std::size_t run = 0; run < strip.count; run += runsAtOnce)
+    {
+      char *       strided = volume + strip.offset + run * strip.pitch;
+      char *       to = toCompact ? compact : strided;
+      const char * from = toCompact ? strided : compact;
+      if (runsAtOnce == 1)
+      {
+        ITK_CUDA_FEATURES_CALL(cudaMemcpyAsync, to, from, strip.bytes, cudaMemcpyDefault, stream);
+      }
+      else
+      {
+        ITK_CUDA_FEATURES_CALL(cudaMemcpy2DAsync,
+                               to,
+                               toCompact ? strip.bytes : strip.pitch,
+                               from,
+                               toCompact ? strip.pitch : strip.bytes,
+                               strip.bytes,
+                               runsAtOnce,
+                               cudaMemcpyDefault,
+                               stream);
+      }
+      compact += strip.bytes * runsAtOnce;
+    }
+  }
+}
+} // namespace
+
+void
+Lane::FreePinned::operator()(void * memory) const noexcept
+{
+  ReleaseQuietly([memory] { return cudaFreeHost(memory); });
+  GetCounters().pinnedBytes -= StagingBytes;
+}
+
+Lane::Staging &
+Lane::NextStaging()
+{
+  Staging & staging = m_Staging[m_Turn++ % m_Staging.size()];
+  if (!staging.memory)
+  {
+    void * memory = nullptr;
+    ITK_CUDA_FEATURES_CALL(cudaMallocHost, &memory, StagingBytes);
+    staging.memory.reset(memory);
+    GetCounters().pinnedBytes += StagingBytes;
+  }
+  return staging;
+}
+
+void
+Lane::Load(const Volume & volume, const std::vector<Strip> & strips, void * compact)
+{
+  const std::size_t total = TotalBytes(strips);
+  GetCounters().bytesUploaded += volume.IsOnDevice() ? 0 : total;
+  if (volume.residence != Residence::Host)
+  {
+    CopyDirectly(static_cast<char *>(volume.data), strips, static_cast<char *>(compact), true, GetStream());
+    return;
+  }
+  StripCursor cursor(strips);
+  for (std::size_t done = 0; done < total; done += StagingBytes)
+  {
+    const std::size_t bytes = std::min(StagingBytes, total - done);
+    const Staging &   staging = NextStaging();
+    ITK_CUDA_FEATURES_CALL(cudaEventSynchronize, staging.idle.Get());
+    cursor.Gather(volume.data, staging.memory.get(), bytes);
+    ITK_CUDA_FEATURES_CALL(cudaMemcpyAsync,
+                           static_cast<char *>(compact) + done,
+                           staging.memory.get(),
+                           bytes,
+                           cudaMemcpyHostToDevice,
+                           GetStream());
+    ITK_CUDA_FEATURES_CALL(cudaEventRecord, staging.idle.Get(), GetStream());
+  }
+}
+
+void
+Lane::Store(const void * compact, const Volume & volume, const std::vector<Strip> & strips)
+{
+  const std::size_t total = TotalBytes(strips);
+  GetCounters().bytesDownloaded += volume.IsOnDevice() ? 0 : total;
+  if (volume.residence != Residence::Host)
+  {
+    CopyDirectly(
+      static_cast<char *>(volume.data), strips, static_cast<char *>(const_cast<void *>(compact)), false, GetStream());
+    return;
+  }
+  const auto bytesFrom = [total](std::size_t done) { return std::min(StagingBytes, total - done); };
+  const auto request = [&](std::size_t done) {
+    const Staging & staging = NextStaging();
+    ITK_CUDA_FEATURES_CALL(cudaMemcpyAsync,
+                           staging.memory.get(),
+                           static_cast<const char *>(compact) + done,
+                           bytesFrom(done),
+                           cudaMemcpyDeviceToHost,
+                           GetStream());
+    ITK_CUDA_FEATURES_CALL(cudaEventRecord, staging.idle.Get(), GetStream());
+    return &staging;
+  };
+  StripCursor     cursor(strips);
+  const Staging * arriving = request(0);
+  for (std::size_t done = 0; done < total; done += StagingBytes)
+  {
+    const Staging * next = done + StagingBytes < total ? request(done + StagingBytes) : nullptr;
+    ITK_CUDA_FEATURES_CALL(cudaEventSynchronize, arriving->idle.Get());
+    cursor.Scatter(arriving->memory.get(), volume.data, bytesFrom(done));
+    arriving = next != nullptr ? next : arriving;
+  }
+}
+
+LaneLease::LaneLease(int device, int wanted)
+  : m_Device(device)
+{
+  auto &                pool = Immortal<LanePool>();
+  const std::lock_guard lock(pool.mutex);
+  m_Lanes.resize(std::max(1, std::min({ wanted, MostLanesOfAnUpdate, MostLanesInUse - pool.inUse })));
+  pool.inUse += Count();
+  for (auto & lane : m_Lanes)
+  {
+    const auto found = std::find_if(
+      pool.idle.rbegin(), pool.idle.rend(), [device](const auto & idle) { return idle->Device() == device; });
+    if (found != pool.idle.rend())
+    {
+      lane = std::move(*found);
+      pool.idle.erase(std::next(found).base());
+    }
+  }
+}
+
+LaneLease::~LaneLease()
+{
+  for (const auto & lane : m_Lanes)
+  {
+    if (lane && !m_Finished)
+    {
+      ReleaseQuietly([&lane] { return cudaStreamSynchronize(lane->GetStream()); });
+    }
+  }
+  auto &                pool = Immortal<LanePool>();
+  const std::lock_guard lock(pool.mutex);
+  pool.inUse -= Count();
+  for (auto lane = m_Lanes.rbegin(); lane != m_Lanes.rend(); ++lane)
+  {
+    if (*lane)
+    {
+      pool.idle.push_back(std::move(*lane));
+    }
+  }
+  pool.idle.erase(pool.idle.begin(),
+                  pool.idle.end() - static_cast<std::ptrdiff_t>(std::min(pool.idle.size(), MostIdleLanes)));
+}
+
+Lane &
+LaneLease::operator[](int index)
+{
+  auto & lane = m_Lanes[index];
+  if (!lane)
+  {
+    lane = std::make_unique<Lane>(m_Device);
+  }
+  return *lane;
+}
+
+void
+LaneLease::Finish()
+{
+  for (const auto & lane : m_Lanes)
+  {
+    if (lane)
+    {
+      ITK_CUDA_FEATURES_CALL(cudaStreamSynchronize, lane->GetStream());
+    }
+  }
+  m_Finished = true;
+}
+
+void
+DestroyIdleLanes() noexcept
+{
+  auto &                pool = Immortal<LanePool>();
+  const std::lock_guard lock(pool.mutex);
+  pool.idle.clear();
+}
+} // namespace itk::CudaFeatures::detail
