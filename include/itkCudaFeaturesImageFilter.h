@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaFeaturesImageFilter_h
+#define itkCudaFeaturesImageFilter_h
+
+#include "CudaImageFeatures/detail/StencilJob.h"
+#include "itkCudaFeaturesDriver.h"
+
+namespace itk
+{
+/** \class CudaFeaturesImageFilter
+ * \brief The base of this module's filters: it runs its CPU parent's job on a GPU.
+ *
+ * Setters, regions and streaming are the parent's own. With no usable GPU, the parent's code runs and the module
+ * warns once. Outputs are ordinary images, whole when Update() returns. Where one of these filters feeds another and
+ * its output has the ReleaseDataFlag on, the image between them stays on the device.
+ *
+ * A subclass implements GenerateDataOnGPU().
+ *
+ * \ingroup CudaImageFeatures
+ */
+template <typename TParent>
+class ITK_TEMPLATE_EXPORT CudaFeaturesImageFilter : public TParent
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaFeaturesImageFilter);
+
+  using Self = CudaFeaturesImageFilter;
+  using Superclass = TParent;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  /** The filter whose result this one gives. */
+  using CPUFilterType = TParent;
+
+  itkOverrideGetNameOfClassMacro(CudaFeaturesImageFilter);
+
+  /** On by default. Off runs the CPU code, with no warning. */
+  virtual void
+  SetGPUEnabled(bool enabled)
+  {
+    this->SetIfChanged(m_Driver.gpuEnabled, enabled);
+  }
+  [[nodiscard]] bool
+  GetGPUEnabled() const
+  {
+    return m_Driver.gpuEnabled;
+  }
+  itkBooleanMacro(GPUEnabled);
+
+  /** The CUDA device to run on. The default, -1, is the current device of the thread that calls Update(). */
+  void
+  SetDevice(int device)
+  {
+    this->SetIfChanged(m_Driver.device, device);
+  }
+  [[nodiscard]] int
+  GetDevice() const
+  {
+    return m_Driver.device;
+  }
+
+  /** Where the last update really ran. */
+  [[nodiscard]] bool
+  GetRanOnGPU() const
+  {
+    return m_Driver.ranOnGPU;
+  }
+
+  void
+  UpdateOutputData(DataObject * output) override
+  {
+    m_Driver.UpdateOutputData(this->GetPrimaryInput(), [this, output] { TParent::UpdateOutputData(output); });
+  }
+
+protected:
+  using GPUUpdate = CudaFeatures::detail::GPUUpdate;
+  using InputComponent = CudaFeatures::detail::ImageComponent<typename TParent::InputImageType>;
+  using OutputComponent = CudaFeatures::detail::ImageComponent<typename TParent::OutputImageType>;
+  static constexpr unsigned int Dimension = TParent::InputImageType::ImageDimension;
+  static_assert(CudaFeatures::RequireSupported<InputComponent, Dimension>::Value);
+  static_assert(CudaFeatures::RequireSupported<OutputComponent, TParent::OutputImageType::ImageDimension>::Value);
+
+  CudaFeaturesImageFilter() = default;
+  ~CudaFeaturesImageFilter() override = default;
+
+  void
+  GenerateData() override
+  {
+    CudaFeatures::detail::TypedImageAccess input(*this->GetInput());
+    CudaFeatures::detail::TypedImageAccess output(*this->GetOutput());
+    m_Driver.GenerateData(input, output);
+  }
+
+  /** Fills `update.output`. It is called again, with more on the host, if it runs out of device memory. */
+  virtual void
+  GenerateDataOnGPU(const GPUUpdate & update) = 0;
+
+  virtual void
+  GenerateDataOnCPU()
+  {
+    TParent::GenerateData();
+  }
+
+  /** Why the present parameters need the CPU, to follow the word "because"; empty when they do not. */
+  [[nodiscard]] virtual std::string
+  GetReasonToRunOnCPU() const
+  {
+    return {};
+  }
+
+  /** Return true if the filter touches its input's or output's pixels on the host. That keeps it out of chains. */
+  [[nodiscard]] virtual bool
+  GetNeedsHostPixels() const
+  {
+    return false;
+  }
+
+  /** The usual body of GenerateDataOnGPU. */
+  template <typename TOperator>
+  static void
+  RunStencil(const GPUUpdate &                              update,
+             const TOperator &                              stencil,
+             const CudaFeatures::Boundary<InputComponent> & boundary = {})
+  {
+    update.executor.Run(CudaFeatures::detail::StencilJob(stencil, update.input, update.output, boundary));
+  }
+
+  template <typename T>
+  void
+  SetIfChanged(T & member, const T & value)
+  {
+    if (member != value)
+    {
+      member = value;
+      this->Modified();
+    }
+  }
+
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
+  {
+    TParent::PrintSelf(os, indent);
+    os << indent << "GPUEnabled: " << (m_Driver.gpuEnabled ? "On" : "Off") << '\n';
+    os << indent << "Device: " << m_Driver.device << '\n';
+    os << indent << "RanOnGPU: " << (m_Driver.ranOnGPU ? "true" : "false") << '\n';
+  }
+
+private:
+  CudaFeatures::detail::FilterDriver m_Driver{ *this,
+                                               { [this] { return this->GetReasonToRunOnCPU(); },
+                                                 [this] { return this->GetNeedsHostPixels(); },
+                                                 [this] { this->AllocateOutputs(); },
+                                                 [this](const GPUUpdate & update) { this->GenerateDataOnGPU(update); },
+                                                 [this] { this->GenerateDataOnCPU(); } } };
+};
+} // namespace itk
+
+#endif
