@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_Convolution_h
+#define CudaImageFeatures_Convolution_h
+
+#include "CudaImageFeatures/Stencil.h"
+#include "CudaImageFeatures/detail/Arithmetic.h"
+
+#include <vector>
+
+namespace itk::CudaFeatures
+{
+inline constexpr int MaximumConvolutionRadius = 64;
+
+/** A weighted sum along one axis, of each component on its own. For LaunchStencil.
+ *
+ * With TReal double it rounds as itk::NeighborhoodOperatorImageFilter does, to the bit. That matters for integer
+ * outputs, which truncate. TReal may be float when the input and the output are. */
+template <typename TInput, typename TOutput, unsigned int VDimension, typename TReal = double>
+struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
+{
+  static_assert(RequireRealOrSameOutput<TInput, TOutput>::Value);
+  static_assert(std::is_same_v<TReal, double> ||
+                  (std::is_same_v<TReal, float> && std::is_same_v<TInput, float> && std::is_same_v<TOutput, float>),
+                "CudaImageFeatures supports convolution in double, and in float for float pixels.");
+  static constexpr int  Components = 0;
+  static constexpr bool PerComponent = true;
+  static constexpr bool HasFixedOffsets = false;
+
+  /** `taps` has an odd length and starts with the weight of the lowest index. */
+  ConvolutionOperator(unsigned int direction, const std::vector<double> & taps)
+    : axis(direction)
+    , radius(static_cast<int>(taps.size() / 2))
+  {
+    detail::ValidateAxis(direction, VDimension);
+    if (taps.size() % 2 == 0 || taps.size() > MostTaps)
+    {
+      throw Error("A convolution needs an odd number of taps, at most " + std::to_string(MostTaps) + ", not " +
+                  std::to_string(taps.size()) + '.');
+    }
+    for (unsigned int i = 0; i < taps.size(); ++i)
+    {
+      weights[i] = static_cast<TReal>(taps[i]);
+    }
+  }
+
+  [[nodiscard]] Vec<int, 3>
+  Radius() const
+  {
+    Vec<int, 3> result{};
+    result[axis] = radius;
+    return result;
+  }
+
+  template <typename TNeighborhood>
+  ITK_CUDA_FEATURES_HOST_DEVICE TOutput
+  operator()(const TNeighborhood & at) const
+  {
+    return static_cast<TOutput>(Sum<1>(at));
+  }
+
+  template <int VRadius, typename TNeighborhood>
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE TReal
+  Sum(const TNeighborhood & at) const
+  {
+    const auto term = [&](int tap, int step) {
+      if constexpr (std::is_same_v<TReal, double>)
+      {
+        return detail::RoundedProduct(weights[tap], at.Along(axis, step));
+      }
+      else
+      {
+        return weights[tap] * at.Along(axis, step);
+      }
+    };
+    if constexpr (VRadius <= MostUnrolledRadius)
+    {
+      if (radius != VRadius)
+      {
+        return Sum<VRadius + 1>(at);
+      }
+      TReal sum = term(0, -VRadius);
+      ITK_CUDA_FEATURES_UNROLL
+      for (int tap = 1; tap <= 2 * VRadius; ++tap)
+      {
+        sum += term(tap, tap - VRadius);
+      }
+      return sum;
+    }
+    else
+    {
+      TReal sum = term(0, -radius);
+      ITK_CUDA_FEATURES_KEEP_LOOP
+      for (int tap = 1; tap < 2 * radius; tap += 2)
+      {
+        sum = sum + term(tap, tap - radius) + term(tap + 1, tap + 1 - radius);
+      }
+      return sum;
+    }
+  }
+
+  /** Unrolled sums are twice as fast. In double only the derivatives get one, as there are many instantiations. */
+  static constexpr int          MostUnrolledRadius = std::is_same_v<TReal, float> ? 8 : 1;
+  static constexpr unsigned int MostTaps = 2 * MaximumConvolutionRadius + 1;
+  unsigned int                  axis;
+  int                           radius;
+  Vec<TReal, MostTaps>          weights{};
+};
+} // namespace itk::CudaFeatures
+
+#endif

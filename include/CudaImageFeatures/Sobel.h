@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_Sobel_h
+#define CudaImageFeatures_Sobel_h
+
+#include "CudaImageFeatures/Stencil.h"
+#include "CudaImageFeatures/detail/Arithmetic.h"
+
+namespace itk::CudaFeatures
+{
+/** The length of the Sobel responses, per pixel and unnormalised. For LaunchStencil. */
+template <typename TInput, typename TOutput, unsigned int VDimension>
+struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
+{
+  static_assert(RequireRealOutput<TOutput>::Value);
+  using Real = detail::WorkingType<TInput, TOutput>;
+
+  /** The weights of the cross-section, by the number of steps from its centre. The third is for 3D only. */
+  explicit SobelOperator(const Vec<double, 3> & crossSection = VDimension == 2 ? Vec<double, 3>{ 2, 1, 0 }
+                                                                               : Vec<double, 3>{ 4, 2, 1 })
+    : weights(detail::Cast<Real>(crossSection))
+  {}
+
+  template <typename TNeighborhood>
+  ITK_CUDA_FEATURES_HOST_DEVICE TOutput
+  operator()(const TNeighborhood & at) const
+  {
+    Vec<TOutput, VDimension> responses{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      // u and v run across the axis, v along the later of the other two.
+      const auto difference = [&](int u, int v) {
+        const auto pixel = [&](int step) {
+          return axis == 0 ? at(step, u, v) : axis == 1 ? at(u, step, v) : at(u, v, step);
+        };
+        return detail::Difference<Real>(pixel(1), pixel(-1));
+      };
+      const auto sides = [&](int v) { return difference(-1, v) + difference(1, v); };
+      Real       response = weights[0] * difference(0, 0) + weights[1] * sides(0);
+      if constexpr (VDimension == 3)
+      {
+        const auto outerRow = [&](int v) { return weights[1] * difference(0, v) + weights[2] * sides(v); };
+        response += outerRow(-1) + outerRow(1);
+      }
+      responses[axis] = static_cast<TOutput>(response);
+    }
+    return detail::FastSqrt(detail::Dot(responses, responses));
+  }
+
+  Vec<Real, 3> weights;
+};
+} // namespace itk::CudaFeatures
+
+#endif
