@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_RecursiveGaussian_h
+#define CudaImageFeatures_RecursiveGaussian_h
+
+#include "CudaImageFeatures/Error.h"
+#include "CudaImageFeatures/Geometry.h"
+
+#include <vector>
+
+namespace itk::CudaFeatures
+{
+/** Deriche's fourth-order recursion along one axis, with the coefficients that ITK computes. */
+struct Recursion
+{
+  Vec<double, 4> causal;
+  Vec<double, 4> anticausal;
+  Vec<double, 4> feedback;
+  double         sigmaInPixels;
+
+  friend bool
+  operator==(const Recursion & a, const Recursion & b)
+  {
+    return a.causal == b.causal && a.anticausal == b.anticausal && a.feedback == b.feedback;
+  }
+};
+
+/** The passes of a recursive Gaussian filter. Make one with the functions below. */
+struct GaussianProgram
+{
+  struct Field
+  {
+    /** A field of the pass before, or 0 for the input. */
+    int       source;
+    Recursion recursion;
+  };
+
+  struct Pass
+  {
+    unsigned int       axis;
+    std::vector<Field> fields;
+  };
+
+  /** What the last pass makes of its fields, each times its weight. */
+  enum class Combination
+  {
+    None,
+    Vector,
+    Norm,
+    Sum,
+    Tensor
+  };
+
+  unsigned int      dimension{};
+  std::vector<Pass> passes;
+  Combination       combination = Combination::None;
+  Vec<double, 6>    weights{};
+  Matrix<double, 3> rotation = Identity<double, 3>();
+  /** Whether a constant image gives zeros. */
+  bool differentiates = false;
+
+  /** Keeps to float, for GPUs with slow doubles. Otherwise the recursions accumulate in double, as ITK's do. */
+  bool approximate = false;
+
+  /** Output components for each input component. */
+  [[nodiscard]] int
+  OutputsPerComponent() const
+  {
+    return combination == Combination::Vector || combination == Combination::Tensor
+             ? static_cast<int>(passes.back().fields.size())
+             : 1;
+  }
+};
+
+struct GaussianGrid
+{
+  unsigned int      dimension;
+  Vec<double, 3>    spacing{ 1, 1, 1 };
+  Matrix<double, 3> direction = Identity<double, 3>();
+};
+
+// Each gives the result of the ITK filter that it is named after. Sigma is in physical units, and `normalize` is
+// NormalizeAcrossScale. They throw an Error for a sigma that is not positive, or an unusable spacing.
+
+CudaImageFeatures_EXPORT GaussianProgram
+RecursiveGaussian(const GaussianGrid & grid, double sigma, unsigned int axis, int order, bool normalize = false);
+CudaImageFeatures_EXPORT GaussianProgram
+SmoothingRecursiveGaussian(const GaussianGrid & grid, const Vec<double, 3> & sigma);
+CudaImageFeatures_EXPORT GaussianProgram
+GradientRecursiveGaussian(const GaussianGrid & grid, const Vec<double, 3> & sigma, bool normalize = false);
+CudaImageFeatures_EXPORT GaussianProgram
+GradientMagnitudeRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize = false);
+CudaImageFeatures_EXPORT GaussianProgram
+LaplacianRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize = false);
+CudaImageFeatures_EXPORT GaussianProgram
+HessianRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize = false);
+
+/** The scratch that LaunchRecursiveGaussian needs. */
+CudaImageFeatures_EXPORT std::size_t
+                         ScratchBytes(const GaussianProgram & program, const Extent & size, int components = 1);
+
+namespace detail
+{
+CudaImageFeatures_EXPORT void
+LaunchGaussianProgram(const GaussianProgram &       program,
+                      const ImageView<const void> & input,
+                      ScalarType                    inputType,
+                      void *                        output,
+                      ScalarType                    outputType,
+                      const Scratch &               scratch,
+                      Stream                        stream);
+} // namespace detail
+
+/** Queues `program` on `stream`, over pixels that are on the current device. `output` may be the input itself when
+ * their pixels are the same. \throws Error for a bad argument or a CUDA failure. */
+template <typename TInput, typename TOutput>
+void
+LaunchRecursiveGaussian(const GaussianProgram &         program,
+                        const ImageView<const TInput> & input,
+                        TOutput *                       output,
+                        const Scratch &                 scratch,
+                        Stream                          stream = nullptr)
+{
+  detail::LaunchGaussianProgram(program,
+                                ImageView<const void>{ input.data, input.size, input.components },
+                                ScalarTypeOf<TInput>,
+                                output,
+                                ScalarTypeOf<TOutput>,
+                                scratch,
+                                stream);
+}
+} // namespace itk::CudaFeatures
+
+#endif

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaFeaturesGaussianImageFilter_h
+#define itkCudaFeaturesGaussianImageFilter_h
+
+#include "CudaImageFeatures/detail/GaussianJobs.h"
+#include "itkCudaFeaturesImageFilter.h"
+
+namespace itk
+{
+/** \class CudaFeaturesGaussianImageFilter
+ * \brief The base of this module's filters that use recursive Gaussians.
+ *
+ * \ingroup CudaImageFeatures
+ */
+template <typename TParent>
+class ITK_TEMPLATE_EXPORT CudaFeaturesGaussianImageFilter : public CudaFeaturesImageFilter<TParent>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaFeaturesGaussianImageFilter);
+
+  using Self = CudaFeaturesGaussianImageFilter;
+  using Superclass = CudaFeaturesImageFilter<TParent>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkOverrideGetNameOfClassMacro(CudaFeaturesGaussianImageFilter);
+
+  /** Off by default, which accumulates in double as ITK does. On keeps to float, which is much faster on GPUs with
+   * slow doubles, at an error of up to 1e-3 of the largest value. The CPU path ignores it. */
+  itkSetMacro(Approximate, bool);
+  itkGetConstMacro(Approximate, bool);
+  itkBooleanMacro(Approximate);
+
+protected:
+  CudaFeaturesGaussianImageFilter() = default;
+  ~CudaFeaturesGaussianImageFilter() override = default;
+
+  [[nodiscard]] CudaFeatures::GaussianGrid
+  GetGrid(bool useDirection = false) const
+  {
+    CudaFeatures::GaussianGrid grid{ Superclass::Dimension };
+    const auto                 direction = CudaFeatures::detail::DirectionOf(*this->GetInput(), useDirection);
+    for (unsigned int axis = 0; axis < Superclass::Dimension; ++axis)
+    {
+      grid.spacing[axis] = this->GetInput()->GetSpacing()[axis];
+      std::copy_n(direction[axis].values, Superclass::Dimension, grid.direction[axis].values);
+    }
+    return grid;
+  }
+
+  template <typename TArray>
+  static CudaFeatures::Vec<double, 3>
+  ToSigmas(const TArray & array)
+  {
+    CudaFeatures::Vec<double, 3> sigmas{};
+    std::copy(array.begin(), array.end(), sigmas.values);
+    return sigmas;
+  }
+
+  /** The usual body of GenerateDataOnGPU. */
+  void
+  RunProgram(const typename Superclass::GPUUpdate & update, CudaFeatures::GaussianProgram program) const
+  {
+    program.approximate = m_Approximate;
+    CudaFeatures::detail::RunGaussian(
+      update.executor,
+      program,
+      { update.input, CudaFeatures::ScalarTypeOf<typename Superclass::InputComponent> },
+      { update.output, CudaFeatures::ScalarTypeOf<typename Superclass::OutputComponent> });
+  }
+
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override
+  {
+    Superclass::PrintSelf(os, indent);
+    os << indent << "Approximate: " << (m_Approximate ? "On" : "Off") << '\n';
+  }
+
+private:
+  bool m_Approximate{ false };
+};
+} // namespace itk
+
+#endif

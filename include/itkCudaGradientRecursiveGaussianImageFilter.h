@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaGradientRecursiveGaussianImageFilter_h
+#define itkCudaGradientRecursiveGaussianImageFilter_h
+
+#include "itkCudaFeaturesGaussianImageFilter.h"
+#include "itkGradientRecursiveGaussianImageFilter.h"
+
+namespace itk
+{
+/** \class CudaGradientRecursiveGaussianImageFilter
+ * \brief GradientRecursiveGaussianImageFilter on a GPU.
+ *
+ * The output holds float or double. Each component of a vector pixel gets a gradient of its own.
+ *
+ * As in ITK, every derivative takes the last value of SigmaArray, and the smoothing across it the others in order.
+ *
+ * \ingroup CudaImageFeatures
+ */
+template <
+  typename TInputImage,
+  typename TOutputImage = typename TInputImage::template RebindImageType<
+    CovariantVector<typename NumericTraits<typename TInputImage::PixelType>::RealType, TInputImage::ImageDimension>>>
+class ITK_TEMPLATE_EXPORT CudaGradientRecursiveGaussianImageFilter
+  : public CudaFeaturesGaussianImageFilter<GradientRecursiveGaussianImageFilter<TInputImage, TOutputImage>>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaGradientRecursiveGaussianImageFilter);
+
+  using Self = CudaGradientRecursiveGaussianImageFilter;
+  using Superclass = CudaFeaturesGaussianImageFilter<GradientRecursiveGaussianImageFilter<TInputImage, TOutputImage>>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaGradientRecursiveGaussianImageFilter);
+
+protected:
+  CudaGradientRecursiveGaussianImageFilter() = default;
+  ~CudaGradientRecursiveGaussianImageFilter() override = default;
+
+  void
+  GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
+  {
+    this->RunProgram(update,
+                     CudaFeatures::GradientRecursiveGaussian(this->GetGrid(this->GetUseImageDirection()),
+                                                             Superclass::ToSigmas(this->GetSigmaArray()),
+                                                             this->GetNormalizeAcrossScale()));
+  }
+
+private:
+  static_assert(CudaFeatures::RequireRealOutput<typename Superclass::OutputComponent>::Value);
+};
+} // namespace itk
+
+#endif
