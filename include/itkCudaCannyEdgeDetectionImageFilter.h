@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaCannyEdgeDetectionImageFilter_h
+#define itkCudaCannyEdgeDetectionImageFilter_h
+
+#include "CudaImageFeatures/Canny.h"
+#include "itkCannyEdgeDetectionImageFilter.h"
+#include "itkCudaFeaturesImageFilter.h"
+
+namespace itk
+{
+/** \class CudaCannyEdgeDetectionImageFilter
+ * \brief CannyEdgeDetectionImageFilter on a GPU, in 2D and 3D.
+ *
+ * ITK's class cannot be subclassed, so this one has the same interface and holds one for the CPU path. The input and
+ * the output hold the same type, float or double. The whole image is always computed, and five images of its size
+ * must fit in device memory.
+ *
+ * \ingroup CudaImageFeatures
+ */
+template <typename TInputImage, typename TOutputImage>
+class ITK_TEMPLATE_EXPORT CudaCannyEdgeDetectionImageFilter
+  : public CudaFeaturesImageFilter<ImageToImageFilter<TInputImage, TOutputImage>>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaCannyEdgeDetectionImageFilter);
+
+  using Self = CudaCannyEdgeDetectionImageFilter;
+  using Superclass = CudaFeaturesImageFilter<ImageToImageFilter<TInputImage, TOutputImage>>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaCannyEdgeDetectionImageFilter);
+
+  using CPUFilterType = CannyEdgeDetectionImageFilter<TInputImage, TOutputImage>;
+  using InputImagePixelType = typename TInputImage::PixelType;
+  using OutputImagePixelType = typename TOutputImage::PixelType;
+  static constexpr unsigned int ImageDimension = TInputImage::ImageDimension;
+  using ArrayType = FixedArray<double, ImageDimension>;
+
+  /** Of the Gaussian smoothing, in physical units. 0 by default. */
+  itkSetMacro(Variance, ArrayType);
+  itkGetConstMacro(Variance, ArrayType);
+  void
+  SetVariance(double variance)
+  {
+    this->SetVariance(ArrayType::Filled(variance));
+  }
+
+  /** The share of the Gaussian that its kernel may leave out. 0.01 by default. */
+  itkSetMacro(MaximumError, ArrayType);
+  itkGetConstMacro(MaximumError, ArrayType);
+  void
+  SetMaximumError(double error)
+  {
+    this->SetMaximumError(ArrayType::Filled(error));
+  }
+
+  /** An edge starts where the strength is above the upper threshold, and goes on while it is above the lower. */
+  itkSetMacro(UpperThreshold, OutputImagePixelType);
+  itkGetConstMacro(UpperThreshold, OutputImagePixelType);
+  itkSetMacro(LowerThreshold, OutputImagePixelType);
+  itkGetConstMacro(LowerThreshold, OutputImagePixelType);
+
+  /** The strength of the edges, before the thresholds. */
+  TOutputImage *
+  GetNonMaximumSuppressionImage()
+  {
+    return this->GetOutput(1);
+  }
+
+protected:
+  CudaCannyEdgeDetectionImageFilter();
+  ~CudaCannyEdgeDetectionImageFilter() override = default;
+
+  void
+  EnlargeOutputRequestedRegion(DataObject * output) override
+  {
+    output->SetRequestedRegionToLargestPossibleRegion();
+  }
+
+  /** The first output only: the strength is allocated where it is written. */
+  void
+  AllocateOutputs() override
+  {
+    CudaFeatures::detail::TypedImageAccess(*this->GetOutput()).Allocate();
+  }
+
+  void
+  GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override;
+  void
+  GenerateDataOnCPU() override;
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override;
+
+private:
+  using ParametersType = CudaFeatures::CannyParameters<InputImagePixelType, ImageDimension>;
+  static_assert(sizeof(ParametersType) > 0, "Instantiates the parameters, which checks the type.");
+  static_assert(std::is_same_v<TInputImage, TOutputImage>,
+                "CudaCannyEdgeDetectionImageFilter supports an output of the input's type, as ITK does.");
+
+  [[nodiscard]] ParametersType
+  GetParameters() const;
+
+  ArrayType            m_Variance{ ArrayType::Filled(0.0) };
+  ArrayType            m_MaximumError{ ArrayType::Filled(0.01) };
+  OutputImagePixelType m_UpperThreshold{};
+  OutputImagePixelType m_LowerThreshold{};
+};
+} // namespace itk
+
+#ifndef ITK_MANUAL_INSTANTIATION
+#  include "itkCudaCannyEdgeDetectionImageFilter.hxx"
+#endif
+
+#endif

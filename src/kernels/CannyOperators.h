@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_src_CannyOperators_h
+#define CudaImageFeatures_src_CannyOperators_h
+
+#include "CudaImageFeatures/Stencil.h"
+#include "CudaImageFeatures/detail/Arithmetic.h"
+
+// One changed bit can switch a whole edge on or off, so these round exactly where ITK does: differences are taken in
+// double and rounded to the pixel type, and no product is fused with a sum (the file is compiled with --fmad=false).
+namespace itk::CudaFeatures::detail
+{
+/** Keeps the gradient's length away from zero. */
+inline constexpr double CannyRegularizer = 0.0001;
+
+template <typename TReal, typename TNeighborhood>
+ITK_CUDA_FEATURES_HOST_DEVICE TReal
+CannySlope(const TNeighborhood & at, unsigned int axis, int component)
+{
+  return static_cast<TReal>(CentralDifference<double>(at, axis, component));
+}
+
+/** Pairs each smoothed pixel with the second derivative along its gradient. */
+template <typename TReal, unsigned int VDimension>
+struct CannyCurvatureOperator : StencilOperator<TReal, Vec<TReal, 2>, VDimension>
+{
+  static constexpr int  RunLength = 2;
+  static constexpr bool HasFixedOffsets = false;
+
+  template <typename TNeighborhood>
+  ITK_CUDA_FEATURES_HOST_DEVICE Vec<TReal, 2>
+                                operator()(const TNeighborhood & at) const
+  {
+    Vec<TReal, VDimension> slope{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      slope[axis] = CannySlope<TReal>(at, axis, 0);
+    }
+    TReal curvature = 0;
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int pair = 0; pair < VDimension * (VDimension - 1) / 2; ++pair)
+    {
+      const unsigned int i = pair / 2;
+      const unsigned int j = Min(pair + 1, VDimension - 1);
+      const auto         corner = [&](int a, int b) {
+        return 0.25 * (i == 1 ? at(0, a, b) : j == 1 ? at(a, b, 0) : at(a, 0, b));
+      };
+      const auto mixed = static_cast<TReal>(corner(-1, -1) - corner(-1, 1) - corner(1, -1) + corner(1, 1));
+      curvature = static_cast<TReal>(curvature + 2.0 * slope[i] * slope[j] * mixed);
+    }
+    auto squaredLength = static_cast<TReal>(CannyRegularizer);
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      const auto second = static_cast<TReal>(at.Along(axis, -1) - 2.0 * at(0, 0) + at.Along(axis, 1));
+      curvature += slope[axis] * slope[axis] * second;
+      squaredLength += slope[axis] * slope[axis];
+    }
+    return { at(0, 0), curvature / squaredLength };
+  }
+};
+
+/** The gradient's length where the second derivative falls through zero, and 0 elsewhere. */
+template <typename TReal, unsigned int VDimension>
+struct CannyStrengthOperator : StencilOperator<TReal, TReal, VDimension>
+{
+  static constexpr int  Components = 2;
+  static constexpr int  RunLength = 2;
+  static constexpr bool HasFixedOffsets = false;
+
+  template <typename TNeighborhood>
+  ITK_CUDA_FEATURES_HOST_DEVICE TReal
+  operator()(const TNeighborhood & at) const
+  {
+    const TReal here = at.Component(1, 0, 0);
+    const auto  sign = [](TReal value) { return (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0); };
+    auto        length = static_cast<TReal>(CannyRegularizer);
+    bool        crosses = false;
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      const TReal slope = CannySlope<TReal>(at, axis, 0);
+      length += slope * slope;
+      // Of two pixels around a crossing, the one nearer to zero marks it, and in a tie the earlier one.
+      const TReal previous = at.Along(axis, -1, 1);
+      const TReal next = at.Along(axis, 1, 1);
+      crosses |= sign(here) != sign(previous) && std::fabs(here) < std::fabs(previous);
+      crosses |= sign(here) != sign(next) && std::fabs(here) <= std::fabs(next);
+    }
+    length = std::sqrt(length);
+    TReal change = 0;
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      change += CannySlope<TReal>(at, axis, 1) * (CannySlope<TReal>(at, axis, 0) / length);
+    }
+    return (crosses && change <= 0 ? 1 : 0) * length;
+  }
+};
+} // namespace itk::CudaFeatures::detail
+
+#endif
