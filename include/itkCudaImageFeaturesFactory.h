@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaImageFeaturesFactory_h
+#define itkCudaImageFeaturesFactory_h
+
+#include "CudaImageFeaturesExport.h"
+#include "itkObjectFactoryBase.h"
+
+#include <typeinfo>
+
+namespace itk
+{
+/** \class CudaImageFeaturesFactory
+ * \brief Makes `New()` of ITK's filters give this module's, also inside ITK's composite filters.
+ *
+ * An override matches one exact instantiation. The usual ones are built in, and Override() adds others. Register the
+ * factory before creating the filters: a composite creates its inner filters in its constructor.
+ *
+ * \ingroup CudaImageFeatures
+ */
+class CudaImageFeatures_EXPORT CudaImageFeaturesFactory : public ObjectFactoryBase
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaImageFeaturesFactory);
+
+  using Self = CudaImageFeaturesFactory;
+  using Superclass = ObjectFactoryBase;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkFactorylessNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaImageFeaturesFactory);
+
+  [[nodiscard]] const char *
+  GetITKSourceVersion() const override;
+  [[nodiscard]] const char *
+  GetDescription() const override;
+
+  /** Registers the factory unless it is registered already, and returns it. */
+  static Self *
+  RegisterOneFactory();
+
+  /** Filters that exist keep running where they do. */
+  static void
+  UnRegisterOneFactory();
+
+  /** Makes `New()` of TCudaFilter's parent in ITK give a TCudaFilter. */
+  template <typename TCudaFilter>
+  void
+  Override()
+  {
+    using CPUFilter = typename TCudaFilter::CPUFilterType;
+    static_assert(std::is_base_of_v<CPUFilter, TCudaFilter>, "Only a subclass of an ITK filter can override it.");
+    this->AddOverride(
+      typeid(CPUFilter), typeid(TCudaFilter), []() -> LightObject::Pointer { return TCudaFilter::New().GetPointer(); });
+  }
+
+protected:
+  CudaImageFeaturesFactory();
+  ~CudaImageFeaturesFactory() override;
+
+private:
+  void
+  AddOverride(const std::type_info & original, const std::type_info & replacement, LightObject::Pointer (*create)());
+};
+} // namespace itk
+
+#endif
