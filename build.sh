@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Builds the module in ./build and runs the demo, the tests or the benchmark. Further arguments go to CMake.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+case "${1:-}" in
+  demo) target=GradientDemo options=(-DBUILD_TESTING=OFF) ;;
+  test) target=all options=(-DBUILD_TESTING=ON) ;;
+  benchmark) target=CudaImageFeaturesBenchmark options=(-DCudaImageFeatures_BUILD_BENCHMARK=ON) ;;
+  *) echo "Usage: ./build.sh demo|test|benchmark [CMake options]" >&2; exit 2 ;;
+esac
+
+run=(env)
+nvcc=$(command -v "${CUDACXX:-nvcc}" || true)
+if [[ -z ${ITK_DIR:-} || -z $nvcc ]]; then
+  env=$PWD/.env
+  conda=$(command -v micromamba || command -v mamba || command -v conda) || {
+    echo "Install micromamba, mamba or conda; or install the CUDA Toolkit (nvcc), CMake, GoogleTest and" \
+      "ITK 5.4 or later, and set ITK_DIR." >&2
+    exit 1
+  }
+  packages=$(if [[ -n $nvcc ]]; then grep -v -- '- cuda-' environment.yml; else cat environment.yml; fi)
+  if [[ $packages != "$(cat "$env/packages.yml" 2>/dev/null)" ]]; then
+    rm -rf "$env" && mkdir -p build && echo "$packages" >build/packages.yml
+    "$conda" env create --yes --prefix "$env" --file build/packages.yml
+    mv build/packages.yml "$env"
+  fi
+  # The environment's compilers need it active; the system's must not see its libraries first.
+  if [[ -z $nvcc ]]; then run=("$conda" run --prefix "$env"); else PATH=$PATH:$env/bin; fi
+  options+=("-DCMAKE_PREFIX_PATH=$env")
+fi
+if [[ -n ${ITK_DIR:-} ]]; then options+=("-DITK_DIR=$ITK_DIR" -DCudaImageFeatures_USE_MODULE_MACROS=OFF); fi
+
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+"${run[@]}" cmake --preset release "${options[@]}" "${@:2}"
+"${run[@]}" cmake --build --preset release --parallel "$jobs" --target "$target"
+case "$1" in
+  demo) build/examples/GradientDemo/GradientDemo test/Input/KmeansTest_T1UCharRaw.nii.gz build/gradient.{nrrd,png} ;;
+  test) "${run[@]}" ctest --preset release --parallel "$jobs" ;;
+  benchmark) build/benchmark/CudaImageFeaturesBenchmark ;;
+esac

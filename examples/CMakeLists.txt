@@ -1,0 +1,5 @@
+add_subdirectory(EdgePotential)
+add_subdirectory(GradientDemo)
+foreach(example EdgePotential GradientDemo)
+  cuda_features_set_compile_options(${example})
+endforeach()
