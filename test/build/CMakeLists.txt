@@ -1,0 +1,61 @@
+# Tests that compile something, and so need more than a GPU host may have.
+
+add_library(CudaImageFeaturesSupported OBJECT Unsupported.cxx)
+target_link_libraries(CudaImageFeaturesSupported PRIVATE CudaImageFeatures)
+
+function(expect_compile_error name definition message)
+  set(target CudaImageFeaturesUnsupported${name})
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL Unsupported.cxx)
+  target_link_libraries(${target} PRIVATE CudaImageFeatures)
+  target_compile_definitions(${target} PRIVATE ${definition})
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME CompileError.${name}
+    COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target ${target} --config $<CONFIG>)
+  set_tests_properties(CompileError.${name} PROPERTIES
+    PASS_REGULAR_EXPRESSION "error[^\n]*${message}" LABELS build RESOURCE_LOCK build_tree)
+endfunction()
+expect_compile_error(Pixel PIXEL=std::int64_t "supports pixel components of signed and unsigned 8, 16 and 32-bit")
+expect_compile_error(Dimension DIMENSION=4 "supports 2D and 3D images")
+expect_compile_error(Output OUTPUT=int "supports output components of float and double")
+
+# ITK's macros install into ITK's own package.
+if(NOT COMMAND cuda_features_install_package)
+  return()
+endif()
+
+set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
+add_test(NAME Package.Install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix} --config $<CONFIG>)
+set_tests_properties(Package.Install PROPERTIES FIXTURES_SETUP installed LABELS build RESOURCE_LOCK build_tree)
+
+# Builds and runs a project against a package. Further arguments are for its configuration.
+function(expect_consumer_prints name source package program expected)
+  add_test(NAME Package.${name} COMMAND ${CMAKE_CTEST_COMMAND}
+    --build-and-test ${source} ${CMAKE_CURRENT_BINARY_DIR}/${name}
+    --build-generator ${CMAKE_GENERATOR} --build-makeprogram ${CMAKE_MAKE_PROGRAM}
+    --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCudaImageFeatures_ROOT=${package}
+      "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}" ${ARGN}
+    --test-command ${program})
+  set_tests_properties(Package.${name} PROPERTIES
+    PASS_REGULAR_EXPRESSION "${expected}" FIXTURES_REQUIRED installed LABELS build)
+endfunction()
+
+set(consumer ${CMAKE_CURRENT_SOURCE_DIR}/consumer)
+set(gradient "Gradient .1, 4, 16.")
+get_target_property(type CudaImageFeatures TYPE)
+expect_consumer_prints(Consumer ${consumer} ${prefix} Consumer ${gradient} -DEXPECTED_TYPE=${type})
+string(REPLACE ";" "$<SEMICOLON>" architectures "${CMAKE_CUDA_ARCHITECTURES}")
+expect_consumer_prints(OwnStencil ${PROJECT_SOURCE_DIR}/examples/EdgePotential ${prefix} EdgePotential "Edge potential 0.268"
+  -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCMAKE_CUDA_ARCHITECTURES=${architectures})
+
+# A static package from the shared library's objects, since a second build would double the time.
+if(type STREQUAL SHARED_LIBRARY AND NOT WIN32)
+  add_library(CudaImageFeaturesStatic STATIC $<TARGET_OBJECTS:CudaImageFeatures>)
+  set_target_properties(CudaImageFeaturesStatic PROPERTIES LINKER_LANGUAGE CXX)
+  target_compile_features(CudaImageFeaturesStatic PUBLIC cxx_std_17)
+  target_link_libraries(CudaImageFeaturesStatic PUBLIC CudaImageFeatures::ITK PRIVATE CUDA::cudart_static)
+  cuda_features_install_package(CudaImageFeaturesStatic static/ COMPONENT StaticForTests EXCLUDE_FROM_ALL)
+  add_test(NAME Package.InstallStatic
+    COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix} --config $<CONFIG> --component StaticForTests)
+  set_tests_properties(Package.InstallStatic PROPERTIES FIXTURES_SETUP installed LABELS build RESOURCE_LOCK build_tree)
+  expect_consumer_prints(StaticConsumer ${consumer} ${prefix}/static Consumer ${gradient} -DEXPECTED_TYPE=STATIC_LIBRARY)
+endif()

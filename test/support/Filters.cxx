@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "support/Filters.h"
+
+#include "itkProcessObject.h"
+
+#include <cstring>
+
+namespace test
+{
+void
+GPUTest::SetUp()
+{
+  const std::string reason = cuda::WhyNoGPU();
+  ASSERT_FALSE(m_WasRequired && !reason.empty()) << "A GPU is required, but " << reason;
+  if (!reason.empty())
+  {
+    GTEST_SKIP() << reason;
+  }
+  cuda::SetRequireGPU(true);
+}
+
+void
+GPUTest::TearDown()
+{
+  cuda::SetRequireGPU(m_WasRequired);
+}
+
+void
+ExpectSameInSlabs(itk::ProcessObject & filter, std::size_t inputBytes, const std::function<Samples()> & output)
+{
+  constexpr std::size_t LeastLimit = 20'000;
+  Samples               whole = output();
+  const std::size_t     outputBytes = whole.count * cuda::SizeOf(whole.type);
+  std::vector<double>   copy(outputBytes / sizeof(double) + 1);
+  std::memcpy(copy.data(), whole.data, outputBytes);
+  std::memset(const_cast<void *>(whole.data), 0xff, outputBytes);
+  whole.data = copy.data();
+
+  const std::size_t bytes = std::max((inputBytes + outputBytes) / 2, LeastLimit);
+  const MemoryLimit limit(bytes);
+  cuda::ResetStatistics();
+  filter.Modified();
+  filter.Update();
+  EXPECT_LE(cuda::GetStatistics().peakDeviceBytes, bytes);
+  EXPECT_TRUE(IsIdentical(output(), whole)) << "in slabs";
+}
+} // namespace test

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_test_Filters_h
+#define CudaImageFeatures_test_Filters_h
+
+#include "CudaImageFeatures/Runtime.h"
+#include "support/Images.h"
+
+#include <functional>
+
+namespace test
+{
+/** Skipped without a GPU, unless one is required. Falling back to the CPU is an exception in these tests. */
+class GPUTest : public ::testing::Test
+{
+protected:
+  void
+  SetUp() override;
+  void
+  TearDown() override;
+
+private:
+  bool m_WasRequired = cuda::GetRequireGPU();
+};
+
+template <typename T>
+class TypedGPUTest : public GPUTest
+{};
+
+class MemoryLimit
+{
+public:
+  explicit MemoryLimit(std::size_t bytes) { cuda::SetMemoryLimitInBytes(bytes); }
+  ~MemoryLimit() { cuda::SetMemoryLimitInBytes(m_Previous); }
+  ITK_DISALLOW_COPY_AND_MOVE(MemoryLimit);
+
+private:
+  std::size_t m_Previous = cuda::GetMemoryLimitInBytes();
+};
+
+/** Whether `action` throws a TException whose message contains `text`. */
+template <typename TException = itk::ExceptionObject>
+::testing::AssertionResult
+Throws(const std::string & text, const std::function<void()> & action)
+{
+  try
+  {
+    action();
+  }
+  catch (const TException & exception)
+  {
+    return ::testing::AssertionResult(std::string(exception.what()).find(text) != std::string::npos)
+           << "the message is: " << exception.what();
+  }
+  return ::testing::AssertionFailure() << "nothing was thrown";
+}
+
+template <typename TFilter>
+typename TFilter::Pointer
+NewFilter(const typename TFilter::InputImageType * input)
+{
+  auto filter = TFilter::New();
+  filter->SetInput(input);
+  return filter;
+}
+
+template <typename TFilter>
+typename TFilter::OutputImageType &
+UpdateOnGPU(TFilter & filter)
+{
+  filter.Update();
+  EXPECT_TRUE(filter.GetRanOnGPU());
+  return *filter.GetOutput();
+}
+
+/** ITK's own filter, which no factory has replaced. */
+template <typename TCudaFilter>
+typename TCudaFilter::CPUFilterType::Pointer
+NewReference(const typename TCudaFilter::InputImageType * input)
+{
+  auto                reference = NewFilter<typename TCudaFilter::CPUFilterType>(input);
+  const itk::Object & object = *reference;
+  EXPECT_EQ(typeid(object), typeid(typename TCudaFilter::CPUFilterType));
+  return reference;
+}
+
+/** Updates again with too little device memory for the whole job, and expects the same bits. */
+void
+ExpectSameInSlabs(itk::ProcessObject & filter, std::size_t inputBytes, const std::function<Samples()> & output);
+
+struct Tolerance
+{
+  double error;
+  /** Of integer outputs that may differ by 1. */
+  double share = 0.002;
+};
+
+/** The module's tolerance for finite differences. */
+template <typename TOutput>
+inline constexpr Tolerance DifferenceTolerance{ std::is_same_v<TOutput, double> ? 1e-12 : 1e-6 };
+inline constexpr Tolerance GaussianTolerance{ 1e-5 };
+inline constexpr Tolerance MeasureTolerance{ 1e-4 };
+
+struct Defaults
+{
+  void
+  operator()(itk::ProcessObject &) const
+  {}
+};
+
+/** Runs the filter on the GPU, whole and in slabs, and its parent on the CPU, each set up by `configure`. */
+template <typename TCudaFilter, typename TConfigure = Defaults>
+void
+ExpectMatchesITK(const typename TCudaFilter::InputImageType * input,
+                 Tolerance                                    tolerance,
+                 const TConfigure &                           configure = {})
+{
+  const auto reference = NewReference<TCudaFilter>(input);
+  const auto filter = NewFilter<TCudaFilter>(input);
+  configure(*reference);
+  configure(*filter);
+  reference->Update();
+  const auto & output = UpdateOnGPU(*filter);
+  ASSERT_EQ(output.GetBufferedRegion(), reference->GetOutput()->GetBufferedRegion());
+  EXPECT_TRUE(IsClose(SamplesOf(output), SamplesOf(*reference->GetOutput()), tolerance.error, tolerance.share));
+  const Samples samples = SamplesOf(*input);
+  ExpectSameInSlabs(*filter, samples.count * cuda::SizeOf(samples.type), [&output] { return SamplesOf(output); });
+}
+
+/** Asks for a part that touches the low edge along x alone. */
+template <typename TFilter>
+void
+RequestPart(TFilter & filter)
+{
+  auto region = filter.GetInput()->GetLargestPossibleRegion();
+  region.ShrinkByRadius(3);
+  region.SetIndex(0, region.GetIndex(0) - 3);
+  filter.GetOutput()->SetRequestedRegion(region);
+}
+} // namespace test
+
+#endif
