@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Report.h"
+#include "itkCudaCannyEdgeDetectionImageFilter.h"
+#include "itkCudaDerivativeImageFilter.h"
+#include "itkCudaDisplacementFieldJacobianDeterminantFilter.h"
+#include "itkCudaGradientImageFilter.h"
+#include "itkCudaGradientMagnitudeImageFilter.h"
+#include "itkCudaGradientRecursiveGaussianImageFilter.h"
+#include "itkCudaLaplacianImageFilter.h"
+#include "itkCudaMultiScaleHessianBasedMeasureImageFilter.h"
+#include "itkCudaSobelEdgeDetectionImageFilter.h"
+#include "itkCudaVectorGradientMagnitudeImageFilter.h"
+
+#include <cuda_runtime_api.h>
+
+// From an itk::Image to an itk::Image, beside ITK's own filters on all the cores.
+namespace bench
+{
+namespace
+{
+using Kind = Target::Kind;
+using Volume = itk::Image<float, 3>;
+using Field = itk::Image<itk::Vector<float, 3>, 3>;
+using Gradient = itk::CudaGradientImageFilter<Volume>;
+constexpr const char * Link = "host/download of 1.6 GB to pinned memory";
+
+template <typename TImage>
+typename TImage::Pointer
+Noise(itk::SizeValueType length)
+{
+  auto image = TImage::New();
+  image->SetRegions(TImage::SizeType::Filled(length));
+  image->Allocate();
+  auto *                   values = reinterpret_cast<float *>(image->GetBufferPointer());
+  const itk::SizeValueType slice =
+    image->GetBufferedRegion().GetNumberOfPixels() / length * image->GetNumberOfComponentsPerPixel();
+  itk::MultiThreaderBase::New()->ParallelizeArray(
+    0,
+    length,
+    [=](itk::SizeValueType z) {
+      for (std::uint64_t i = z * slice; i < (z + 1) * slice; ++i)
+      {
+        const std::uint64_t mixed = i * 0x9e3779b97f4a7c15U;
+        values[i] = static_cast<float>((mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9U >> 52);
+      }
+    },
+    nullptr);
+  return image;
+}
+
+enum class Use
+{
+  /** A new filter and a new output each time. Freeing the output is not timed. */
+  Fresh,
+  Repeated,
+  /** Fresh, with no run to warm up. */
+  Cold
+};
+
+const auto defaults = [](itk::ProcessObject &) {};
+
+template <typename TFilter, typename TConfigure>
+void
+AddFilter(const std::string &         name,
+          itk::SizeValueType          length,
+          Use                         use,
+          int                         repetitions,
+          const TConfigure &          configure,
+          const std::vector<Target> & targets = {})
+{
+  const auto prepare = [=]() -> Timed {
+    const auto input = Noise<typename TFilter::InputImageType>(length);
+    const auto make = [input, configure] {
+      auto filter = TFilter::New();
+      filter->SetInput(input);
+      configure(*filter);
+      return filter;
+    };
+    const Timed timed = [=, kept = use == Use::Repeated ? make() : nullptr](std::string & note) {
+      const auto filter = kept ? kept : make();
+      filter->Modified();
+      itk::CudaFeatures::ResetStatistics();
+      const double        seconds = Seconds([&filter] { filter->Update(); });
+      const std::uint64_t peak = itk::CudaFeatures::GetStatistics().peakDeviceBytes >> 20;
+      note = peak > 0 ? std::to_string(peak) + " MiB on the device" : "";
+      return seconds;
+    };
+    std::string note;
+    for (int i = 0; i < (use == Use::Cold ? 0 : use == Use::Fresh ? 1 : 2); ++i)
+    {
+      timed(note);
+    }
+    return timed;
+  };
+  Add(name, repetitions, prepare, targets);
+}
+
+/** Our filter with a new output, and ITK's, which is slow enough to need few runs. */
+template <typename TFilter, typename TConfigure = decltype(defaults)>
+void
+AddPair(const std::string & what,
+        itk::SizeValueType  length,
+        double              faster,
+        const TConfigure &  configure = defaults,
+        std::vector<Target> targets = {})
+{
+  const std::string name = what + ' ' + std::to_string(length) + "^3";
+  const bool        quick = std::is_same_v<TFilter, Gradient> && length <= 512;
+  const int         repetitions = length <= 128 ? 21 : 5;
+  targets.push_back({ Kind::Faster, faster, "ITK/" + name });
+  AddFilter<TFilter>("host/" + name, length, Use::Fresh, repetitions, configure, targets);
+  AddFilter<typename TFilter::CPUFilterType>(
+    "ITK/" + name, length, quick ? Use::Fresh : Use::Cold, quick ? repetitions : 1, configure);
+}
+
+Timed
+PrepareDownload()
+{
+  const auto bytes = static_cast<std::size_t>(DeviceCopyBytes);
+  void *     memory = nullptr;
+  Check(cudaMallocHost(&memory, bytes));
+  return [bytes,
+          host = std::shared_ptr<void>(memory, cudaFreeHost),
+          device = itk::CudaFeatures::detail::AllocateOnDevice(bytes)](std::string &) {
+    return Seconds([&] { Check(cudaMemcpy(host.get(), device.get(), bytes, cudaMemcpyDeviceToHost)); });
+  };
+}
+} // namespace
+
+void
+AddHostBenchmarks()
+{
+  AddFilter<Gradient>("host/first update of a process, gradient 64^3", 64, Use::Cold, 1, defaults);
+  Add(Link, 5, PrepareDownload);
+  for (const itk::SizeValueType length : { 32, 64, 128, 256 })
+  {
+    AddPair<Gradient>("gradient", length, 0);
+  }
+  AddPair<Gradient>("gradient", 512, 6, defaults, { { Kind::Times, 2.75, Link } });
+  AddPair<Gradient>("gradient", 1024, 0);
+  AddFilter<Gradient>("host/gradient 512^3, repeated",
+                      512,
+                      Use::Repeated,
+                      9,
+                      defaults,
+                      { { Kind::Times, 1.25, Link }, { Kind::Faster, 12, "ITK/gradient 512^3" } });
+  AddFilter<itk::CudaGradientImageFilter<itk::Image<float, 2>>>(
+    "host/gradient 256^2, repeated", 256, Use::Repeated, 501, defaults, { { Kind::Milliseconds, 0.15 } });
+
+  AddPair<itk::CudaGradientMagnitudeImageFilter<Volume, Volume>>("magnitude", 512, 8);
+  AddPair<itk::CudaLaplacianImageFilter<Volume, Volume>>("Laplacian", 512, 8);
+  AddPair<itk::CudaDerivativeImageFilter<Volume, Volume>>("derivative", 512, 8);
+  AddPair<itk::CudaSobelEdgeDetectionImageFilter<Volume, Volume>>("Sobel", 512, 8);
+  AddPair<itk::CudaDisplacementFieldJacobianDeterminantFilter<Field>>("Jacobian", 512, 8);
+  AddPair<itk::CudaVectorGradientMagnitudeImageFilter<Field>>("vector magnitude", 512, 8);
+  AddPair<itk::CudaGradientRecursiveGaussianImageFilter<Volume>>(
+    "Gaussian gradient", 512, 40, [](auto & filter) { filter.SetSigma(2); });
+
+  using Hessians = itk::Image<itk::SymmetricSecondRankTensor<double, 3>, 3>;
+  AddPair<itk::CudaMultiScaleHessianBasedMeasureImageFilter<Volume, Hessians>>(
+    "objectness, 5 scales,", 256, 500, [](auto & filter) {
+      filter.SetHessianToMeasureFilter(itk::HessianToObjectnessMeasureImageFilter<Hessians, Volume>::New());
+      filter.SetSigmaMinimum(1);
+      filter.SetSigmaMaximum(4);
+      filter.SetNumberOfSigmaSteps(5);
+    });
+  AddPair<itk::CudaCannyEdgeDetectionImageFilter<Volume, Volume>>("Canny", 256, 50, [](auto & filter) {
+    filter.SetVariance(2.0);
+    filter.SetLowerThreshold(80);
+    filter.SetUpperThreshold(140);
+  });
+}
+} // namespace bench
