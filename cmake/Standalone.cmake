@@ -25,6 +25,8 @@ write_basic_package_version_file(package/CudaImageFeaturesConfigVersion.cmake CO
 function(cuda_features_install_package target root)
   set(include_dir ${root}${CMAKE_INSTALL_INCLUDEDIR}/CudaImageFeatures)
   set_target_properties(${target} PROPERTIES EXPORT_NAME CudaImageFeatures INSTALL_RPATH_USE_LINK_PATH ON)
+  # CMake leaves out link paths inside the source tree, where build.sh keeps its ITK.
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${ITK_RUNTIME_LIBRARY_DIRS})
   install(TARGETS ${target} EXPORT ${target}Targets
     RUNTIME DESTINATION ${root}${CMAKE_INSTALL_BINDIR} ${ARGN}
     LIBRARY DESTINATION ${root}${CMAKE_INSTALL_LIBDIR} ${ARGN}
