@@ -1,4 +1,4 @@
-if(itk-module STREQUAL "CudaImageFeatures")
+if(itk-module MATCHES "^CudaImageFeatures")
   itk_module_test()
   set(test_libraries ${CudaImageFeatures-Test_LIBRARIES} GTest::GTest GTest::Main)
 else()
@@ -40,13 +40,13 @@ target_compile_options(CudaImageFeaturesTests PRIVATE "$<$<COMPILE_LANG_AND_ID:C
 
 # A test needs a GPU exactly when its name starts with GPU.
 include(GoogleTest)
-function(discover filter)
+function(cuda_features_discover filter)
   gtest_discover_tests(CudaImageFeaturesTests TEST_FILTER ${filter} DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES ${ARGN})
 endfunction()
-discover("-GPU*:HiddenGPU*" LABELS host)
-discover("HiddenGPU*" LABELS host ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
-discover("GPU*-GPULarge*" LABELS gpu)
-discover("GPULarge*" LABELS gpu-large RUN_SERIAL TRUE)
+cuda_features_discover("-GPU*:HiddenGPU*" LABELS host)
+cuda_features_discover("HiddenGPU*" LABELS host ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
+cuda_features_discover("GPU*-GPULarge*" LABELS gpu)
+cuda_features_discover("GPULarge*" LABELS gpu-large RUN_SERIAL TRUE)
 
 add_custom_target(CudaImageFeaturesBaselines
   COMMAND ${CMAKE_COMMAND} -E env ITK_CUDA_FEATURES_REMAKE_BASELINES=1
