@@ -31,6 +31,7 @@ if [[ -z ${ITK_DIR:-} || -z $nvcc ]]; then
 fi
 if [[ -n ${ITK_DIR:-} ]]; then options+=("-DITK_DIR=$ITK_DIR" -DCudaImageFeatures_USE_MODULE_MACROS=OFF); fi
 
+if "${run[@]}" ninja --version >/dev/null 2>&1; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 "${run[@]}" cmake --preset release "${options[@]}" "${@:2}"
 "${run[@]}" cmake --build --preset release --parallel "$jobs" --target "$target"

@@ -76,7 +76,7 @@ AddFilter(const std::string &         name,
       configure(*filter);
       return filter;
     };
-    const Timed timed = [=, kept = use == Use::Repeated ? make() : nullptr](std::string & note) {
+    Timed timed = [=, kept = use == Use::Repeated ? make() : nullptr](std::string & note) {
       const auto filter = kept ? kept : make();
       filter->Modified();
       itk::CudaFeatures::ResetStatistics();
@@ -119,8 +119,7 @@ PrepareDownload()
   const auto bytes = static_cast<std::size_t>(DeviceCopyBytes);
   void *     memory = nullptr;
   Check(cudaMallocHost(&memory, bytes));
-  return [bytes,
-          host = std::shared_ptr<void>(memory, cudaFreeHost),
+  return [host = std::shared_ptr<void>(memory, cudaFreeHost),
           device = itk::CudaFeatures::detail::AllocateOnDevice(bytes)](std::string &) {
     return Seconds([&] { Check(cudaMemcpy(host.get(), device.get(), bytes, cudaMemcpyDeviceToHost)); });
   };

@@ -95,7 +95,7 @@ protected:
 
 private:
   using ParametersType = CudaFeatures::CannyParameters<InputImagePixelType, ImageDimension>;
-  static_assert(sizeof(ParametersType) > 0, "Instantiates the parameters, which checks the type.");
+  static_assert(std::is_aggregate_v<ParametersType>, "Instantiates the parameters, which checks the type.");
   static_assert(std::is_same_v<TInputImage, TOutputImage>,
                 "CudaCannyEdgeDetectionImageFilter supports an output of the input's type, as ITK does.");
 

@@ -44,7 +44,7 @@ protected:
 private:
   using SeparableType = CudaFeatures::
     SeparableKernel<typename Superclass::InputComponent, typename Superclass::OutputComponent, Superclass::Dimension>;
-  static_assert(sizeof(SeparableType) > 0, "Instantiates the kernel, which checks the types.");
+  static_assert(std::is_aggregate_v<SeparableType>, "Instantiates the kernel, which checks the types.");
 
   [[nodiscard]] std::vector<std::vector<double>>
   GetTaps() const;

@@ -26,7 +26,7 @@ Box
 BoxOf(const ImageRegion<VDimension> & region)
 {
   Box box{ {}, { 1, 1, 1 } };
-  for (unsigned int axis = 0; axis < VDimension && axis < 3; ++axis)
+  for (unsigned int axis = 0; axis < Min(VDimension, 3U); ++axis)
   {
     box.start[axis] = region.GetIndex(axis);
     box.size[axis] = static_cast<std::int64_t>(region.GetSize(axis));

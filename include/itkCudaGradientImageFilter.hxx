@@ -73,8 +73,8 @@ CudaGradientImageFilter<TInputImage, TOperatorValueType, TOutputValueType, TOutp
 {
   using RegionType = typename TOutputImageType::RegionType;
   // Brings the pixels of an itk::CudaImage to the host before the threads start.
-  this->GetInput()->GetBufferPointer();
-  this->GetOutput()->GetBufferPointer();
+  static_cast<void>(this->GetInput()->GetBufferPointer());
+  static_cast<void>(this->GetOutput()->GetBufferPointer());
   this->BeforeThreadedGenerateData();
   const auto faces = NeighborhoodAlgorithm::ImageBoundaryFacesCalculator<TInputImage>::Compute(
     *this->GetInput(), this->GetOutput()->GetRequestedRegion(), RegionType::SizeType::Filled(1));

@@ -37,7 +37,7 @@ protected:
   void
   AllocateOutputs() override
   {
-    ImageSource<TOutputImage>::AllocateOutputs();
+    CudaFeatures::detail::TypedImageAccess(*this->GetOutput()).Allocate();
   }
 
   void

@@ -1,6 +1,7 @@
 # Tests that compile something, and so need more than a GPU host may have.
 
-add_library(CudaImageFeaturesSupported OBJECT Unsupported.cxx)
+# Shows that the compile errors below come from their definitions alone, and gives the linters both files' commands.
+add_library(CudaImageFeaturesSupported OBJECT Unsupported.cxx consumer/Consumer.cxx)
 target_link_libraries(CudaImageFeaturesSupported PRIVATE CudaImageFeatures)
 
 function(expect_compile_error name definition message)

@@ -12,4 +12,4 @@
 #  define OUTPUT float
 #endif
 
-static_assert(sizeof(itk::CudaGradientImageFilter<itk::Image<PIXEL, DIMENSION>, float, OUTPUT>) > 0);
+static_assert(std::is_polymorphic_v<itk::CudaGradientImageFilter<itk::Image<PIXEL, DIMENSION>, float, OUTPUT>>);
