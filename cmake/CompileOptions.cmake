@@ -8,5 +8,6 @@ function(cuda_features_set_compile_options target)
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra>"
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>" # Eigen sets it off.
-    "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/bigobj>")
+    "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/bigobj;/utf-8;/wd4251;/wd4275>" # Exported classes hold the standard library's.
+    "$<$<AND:$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>,$<CXX_COMPILER_ID:MSVC>>:-Xcompiler=/bigobj,/Zc:preprocessor>")
 endfunction()

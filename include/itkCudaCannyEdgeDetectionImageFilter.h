@@ -66,7 +66,7 @@ public:
   TOutputImage *
   GetNonMaximumSuppressionImage()
   {
-    return this->GetOutput(1);
+    return static_cast<TOutputImage *>(this->ProcessObject::GetOutput(StrengthOutput));
   }
 
 protected:
@@ -98,6 +98,9 @@ private:
   static_assert(std::is_aggregate_v<ParametersType>, "Instantiates the parameters, which checks the type.");
   static_assert(std::is_same_v<TInputImage, TOutputImage>,
                 "CudaCannyEdgeDetectionImageFilter supports an output of the input's type, as ITK does.");
+
+  /** Named, so that there is one indexed output as in ITK's class: Python's functions return them all. */
+  static constexpr const char * StrengthOutput = "NonMaximumSuppression";
 
   [[nodiscard]] ParametersType
   GetParameters() const;

@@ -10,8 +10,7 @@ namespace itk
 template <typename TInputImage, typename TOutputImage>
 CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::CudaCannyEdgeDetectionImageFilter()
 {
-  this->SetNumberOfRequiredOutputs(2);
-  this->SetNthOutput(1, TOutputImage::New());
+  this->ProcessObject::SetOutput(StrengthOutput, TOutputImage::New());
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -44,7 +43,7 @@ CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::GenerateDataOnGPU(
   CudaFeatures::detail::Job              job;
   job.region = update.output.box;
   job.inputs = { update.input };
-  job.outputs = { update.output, strength.ForWriting([&strength] { strength.Allocate(); }) };
+  job.outputs = { update.output, strength.AllocateForWriting() };
   job.scratchBytes = [scratchBytes](const CudaFeatures::Extent &) { return scratchBytes; };
   job.compute = [&](const CudaFeatures::detail::Piece & piece) {
     using Real = InputImagePixelType;
@@ -77,7 +76,7 @@ CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::GenerateDataOnCPU(
   canny->GraftOutput(this->GetOutput());
   canny->Update();
   this->GraftOutput(canny->GetOutput());
-  this->GraftNthOutput(1, canny->GetNonMaximumSuppressionImage());
+  this->GraftOutput(StrengthOutput, canny->GetNonMaximumSuppressionImage());
 }
 
 template <typename TInputImage, typename TOutputImage>

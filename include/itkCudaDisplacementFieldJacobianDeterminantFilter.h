@@ -54,8 +54,7 @@ protected:
       if (this->GetUseImageSpacing())
       {
         // The parent refreshes these in a step that also copies the input.
-        this->m_DerivativeWeights[axis] =
-          static_cast<TRealType>(1.0 / static_cast<TRealType>(this->GetInput()->GetSpacing()[axis]));
+        this->m_DerivativeWeights[axis] = CudaFeatures::detail::InverseSpacingOf<TRealType>(*this->GetInput(), axis);
         this->m_HalfDerivativeWeights[axis] = this->m_DerivativeWeights[axis] / 2;
       }
       weights[axis] = this->m_DerivativeWeights[axis];

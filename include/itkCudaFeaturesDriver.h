@@ -58,10 +58,6 @@ private:
   ProcessObject & m_Filter;
   FilterHooks     m_Hooks;
 };
-
-/** Throws ProcessAborted if the filter has been told to stop. */
-CudaImageFeatures_EXPORT void
-CheckAbort(const ProcessObject & filter);
 } // namespace itk::CudaFeatures::detail
 
 #endif

@@ -47,6 +47,14 @@ SpacingOf(const ImageBase<VDimension> & image, bool use = true)
   return spacing;
 }
 
+/** ITK's derivative weight for an axis, rounded as its vector filters round it. */
+template <typename TReal, unsigned int VDimension>
+TReal
+InverseSpacingOf(const ImageBase<VDimension> & image, unsigned int axis)
+{
+  return static_cast<TReal>(1.0 / static_cast<TReal>(image.GetSpacing()[axis]));
+}
+
 /** The direction, or the identity when it is not to be used. */
 template <unsigned int VDimension>
 Matrix<double, VDimension>
@@ -138,6 +146,12 @@ public:
   /** Has `allocate` give the image its buffer, and returns that to be overwritten. */
   virtual Volume
   ForWriting(const std::function<void()> & allocate) = 0;
+
+  Volume
+  AllocateForWriting()
+  {
+    return this->ForWriting([this] { this->Allocate(); });
+  }
 
   /** Gives the image a buffer for its requested region. */
   virtual void

@@ -77,8 +77,7 @@ CudaMultiScaleHessianBasedMeasureImageFilter<TInputImage, THessianImage, TOutput
     itkExceptionMacro("The HessianToMeasure filter is not set. Use SetHessianToMeasureFilter().");
   }
   const auto allocateIf = [](bool wanted, const auto & image) {
-    CudaFeatures::detail::TypedImageAccess access(image);
-    return wanted ? access.ForWriting([&access] { access.Allocate(); }) : CudaFeatures::detail::Volume{};
+    return wanted ? CudaFeatures::detail::TypedImageAccess(image).AllocateForWriting() : CudaFeatures::detail::Volume{};
   };
   CudaFeatures::detail::RunMultiScale(
     update.executor,

@@ -58,8 +58,7 @@ protected:
       if (this->GetUseImageSpacing())
       {
         // The parent refreshes this in a step that also copies the input.
-        this->m_DerivativeWeights[axis] =
-          static_cast<TRealType>(1.0 / static_cast<TRealType>(this->GetInput()->GetSpacing()[axis]));
+        this->m_DerivativeWeights[axis] = CudaFeatures::detail::InverseSpacingOf<TRealType>(*this->GetInput(), axis);
       }
       magnitude.derivativeWeights[axis] = this->m_DerivativeWeights[axis];
     }

@@ -33,7 +33,7 @@ public:
   {
     Extent inputSize = pieceSize;
     bool   wraps = false;
-    for (unsigned int axis = 0; axis < 3 && !job.inputs.empty(); ++axis)
+    for (unsigned int axis = 0; axis < 3; ++axis)
     {
       const std::int64_t whole = job.inputs.front().box.size[axis];
       inputSize[axis] = std::min(pieceSize[axis] + 2 * job.radius[axis], whole);
@@ -130,7 +130,7 @@ Plan(const Job & job, int threads)
 void
 RunPiece(const Job & job, const Box & region, const LaneLayout & layout, char * memory, Lane & lane)
 {
-  const Box inputBox = job.inputs.empty() ? region : InputFor(region, job.radius, job.periodic, job.inputs.front().box);
+  const Box  inputBox = InputFor(region, job.radius, job.periodic, job.inputs.front().box);
   const auto place = [&](const Volume & volume, const Box & box, std::size_t offset, bool load) -> void * {
     if (offset == LaneLayout::InPlace)
     {

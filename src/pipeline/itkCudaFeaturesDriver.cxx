@@ -116,10 +116,9 @@ HoldsPixels(const ChainLink * link)
 void
 MoveToHost(ChainLink & link, ImageAccess & image, const Executor & executor)
 {
-  executor.Copy(link.pixels, image.ForWriting([&image] { image.Allocate(); }));
+  executor.Copy(link.pixels, image.AllocateForWriting());
   link.pixels = {};
 }
-} // namespace
 
 void
 CheckAbort(const ProcessObject & filter)
@@ -131,6 +130,30 @@ CheckAbort(const ProcessObject & filter)
     throw ProcessAborted(aborted);
   }
 }
+
+/** The device that holds the buffers of an itk::CudaImage, or else `device`. Waits for CudaCommon's work on them. */
+int
+FollowOwnDeviceBuffers(const Volume & source, const Volume & target, int device, bool mayChange)
+{
+  for (const Volume * volume : { &source, &target })
+  {
+    if (volume->IsOnDevice() && !volume->owner)
+    {
+      const int holder = DeviceOf(volume->data);
+      if (holder != device && !mayChange)
+      {
+        throw Error("The filter runs on device " + std::to_string(device) + ", but its itk::CudaImage is on device " +
+                    std::to_string(holder) + '.');
+      }
+      device = holder;
+      const DeviceScope scope(holder);
+      FinishDefaultStream();
+    }
+    mayChange = mayChange && !volume->IsOnDevice();
+  }
+  return device;
+}
+} // namespace
 
 FilterDriver::FilterDriver(ProcessObject & filter, FilterHooks hooks)
   : m_Filter(filter)
@@ -229,7 +252,7 @@ FilterDriver::GenerateOnGPU(ImageAccess & input, ImageAccess & output)
 {
   // First, since an itk::CudaImage changes the current device at will.
   const DeviceScope callersDevice(CurrentDevice);
-  int               chosen = ResolveDevice(device);
+  const int         preferred = ResolveDevice(device);
   const Volume      request = output.Request();
   if (PixelCount(request.box.size) == 0)
   {
@@ -243,7 +266,7 @@ FilterDriver::GenerateOnGPU(ImageAccess & input, ImageAccess & output)
 
   ChainLink * downstream = ChainLink::For(output.Data());
   bool        keepsOnDevice = downstream != nullptr && !output.HasOwnDeviceBuffer() && !m_Hooks.needsHostPixels() &&
-                       ResolveDevice(downstream->device) == chosen;
+                       ResolveDevice(downstream->device) == preferred;
   Volume target = keepsOnDevice ? Volume{} : output.ForWriting(m_Hooks.allocateOutputs);
   // An in-place filter has just shared its input's buffer with the output, which may have moved it to the device.
   if (!HoldsPixels(upstream) && input.HasOwnDeviceBuffer())
@@ -251,23 +274,8 @@ FilterDriver::GenerateOnGPU(ImageAccess & input, ImageAccess & output)
     source = input.ForReading();
   }
 
-  for (const Volume * volume : { &source, &target })
-  {
-    if (volume->IsOnDevice() && !volume->owner)
-    {
-      const int holder = DeviceOf(volume->data);
-      if (holder != chosen &&
-          (device != CurrentDevice || HoldsPixels(upstream) || (volume == &target && source.IsOnDevice())))
-      {
-        throw Error("The filter runs on device " + std::to_string(chosen) + ", but its itk::CudaImage is on device " +
-                    std::to_string(holder) + '.');
-      }
-      keepsOnDevice = keepsOnDevice && holder == chosen;
-      chosen = holder;
-      const DeviceScope scope(holder);
-      FinishDefaultStream();
-    }
-  }
+  const int chosen = FollowOwnDeviceBuffers(source, target, preferred, device == CurrentDevice);
+  keepsOnDevice = keepsOnDevice && chosen == preferred;
 
   const DeviceScope scope(chosen);
   const Executor    executor = MakeExecutor();

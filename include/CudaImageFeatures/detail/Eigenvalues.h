@@ -150,15 +150,15 @@ ITK_CUDA_FEATURES_HOST_DEVICE Vec<double, 3>
   // The root farthest from the other two lies in [sqrt(3), 2], where Newton's method is safe. The slope at the
   // first guess, which is good to 0.002, serves for every step and gains a factor of 300 in each.
   const double target = std::fabs(determinant);
-  double       far = 1.7320508 + target * (0.16 - 0.013 * target);
-  const double inverseSlope = 1.0F / static_cast<float>(3 * far * far - 3);
+  double       farthest = 1.7320508 + target * (0.16 - 0.013 * target);
+  const double inverseSlope = 1.0F / static_cast<float>(3 * farthest * farthest - 3);
   ITK_CUDA_FEATURES_UNROLL
   for (int step = 0; step < 5; ++step)
   {
-    far -= (far * (far * far - 3) - target) * inverseSlope;
+    farthest -= (farthest * (farthest * farthest - 3) - target) * inverseSlope;
   }
-  const double gap = spread * std::sqrt(Max(3 - 0.75 * far * far, 0.0));
-  const double distance = spread * far;
+  const double gap = spread * std::sqrt(Max(3 - 0.75 * farthest * farthest, 0.0));
+  const double distance = spread * farthest;
   return determinant < 0 ? Vec<double, 3>{ mean - distance, mean + 0.5 * distance - gap, mean + 0.5 * distance + gap }
                          : Vec<double, 3>{ mean - 0.5 * distance - gap, mean - 0.5 * distance + gap, mean + distance };
 }

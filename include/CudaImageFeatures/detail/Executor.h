@@ -58,7 +58,7 @@ struct Piece
   Stream              stream;
 };
 
-/** Work that can be done piece by piece. The inputs share one box. */
+/** Work that can be done piece by piece. There is at least one input, and all share one box. */
 struct Job
 {
   Box                 region{};
