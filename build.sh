@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 case "${1:-}" in
-  demo) target=GradientDemo options=(-DBUILD_TESTING=OFF) ;;
+  demo) target=itk-cuda-features options=(-DBUILD_TESTING=OFF -DCMAKE_REQUIRE_FIND_PACKAGE_CLI11=ON) ;;
   test) target=all options=(-DBUILD_TESTING=ON) ;;
   benchmark) target=CudaImageFeaturesBenchmark options=(-DCudaImageFeatures_BUILD_BENCHMARK=ON) ;;
   *) echo "Usage: ./build.sh demo|test|benchmark [CMake options]" >&2; exit 2 ;;
@@ -15,7 +15,7 @@ nvcc=$(command -v "${CUDACXX:-nvcc}" || true)
 if [[ -z ${ITK_DIR:-} || -z $nvcc ]]; then
   env=$PWD/.env
   conda=$(command -v micromamba || command -v mamba || command -v conda) || {
-    echo "Install micromamba, mamba or conda; or install the CUDA Toolkit (nvcc), CMake, GoogleTest and" \
+    echo "Install micromamba, mamba or conda; or install the CUDA Toolkit (nvcc), CMake, CLI11, GoogleTest and" \
       "ITK 5.4 or later, and set ITK_DIR." >&2
     exit 1
   }
@@ -36,7 +36,11 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 "${run[@]}" cmake --preset release "${options[@]}" "${@:2}"
 "${run[@]}" cmake --build --preset release --parallel "$jobs" --target "$target"
 case "$1" in
-  demo) build/examples/GradientDemo/GradientDemo test/Input/KmeansTest_T1UCharRaw.nii.gz build/gradient.{nrrd,png} ;;
+  demo)
+    build/bin/itk-cuda-features --info
+    build/bin/itk-cuda-features gradient test/Input/KmeansTest_T1UCharRaw.nii.gz build/gradient.nrrd \
+      --preview build/gradient.png --compare
+    ;;
   test) "${run[@]}" ctest --preset release --parallel "$jobs" ;;
   benchmark) build/benchmark/CudaImageFeaturesBenchmark ;;
 esac

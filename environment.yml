@@ -4,6 +4,7 @@ channels:
 dependencies:
   - libitk-devel=5.4.7
   - benchmark
+  - cli11
   - cmake>=3.24
   - gtest
   - ninja

@@ -1,5 +1,2 @@
 add_subdirectory(EdgePotential)
-add_subdirectory(GradientDemo)
-foreach(example EdgePotential GradientDemo)
-  cuda_features_set_compile_options(${example})
-endforeach()
+cuda_features_set_compile_options(EdgePotential)

@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "files/ImageFile.h"
+
+#include "Messages.h"
+#include "files/Formats.h"
+#include "files/Integrity.h"
+
+#include "itkGDCMImageIO.h"
+#include "itkImageIOFactory.h"
+#include "itkImageIOFactoryRegisterManager.h"
+#include "itkMetaDataObject.h"
+#include "itkNiftiImageIO.h"
+#include "itkPNGImageIO.h"
+
+#include <cstring>
+#include <fstream>
+#include <future>
+#include <optional>
+#include <regex>
+
+namespace cli
+{
+namespace
+{
+namespace fs = std::filesystem;
+
+template <typename TIO>
+bool
+Is(const itk::ImageIOBase & io)
+{
+  return dynamic_cast<const TIO *>(&io) != nullptr;
+}
+
+void
+RequireReadable(const fs::path & path)
+{
+  if (!fs::exists(path))
+  {
+    throw Failure(Quoted(path) + " does not exist.");
+  }
+  if (!fs::is_regular_file(path))
+  {
+    throw Failure(Quoted(path) + " is not a regular file.");
+  }
+  if (!std::ifstream(path))
+  {
+    throw Failure("Cannot open " + Quoted(path) + ": " + std::strerror(errno) + '.');
+  }
+  if (fs::is_empty(path))
+  {
+    throw Failure(Quoted(path) + " is empty.");
+  }
+}
+
+bool
+HasWideIntegers(const itk::ImageIOBase & io)
+{
+  return io.GetComponentSize() == sizeof(std::int64_t) && io.GetComponentType() != itk::IOComponentEnum::DOUBLE;
+}
+
+bool
+IsUnsigned(const itk::ImageIOBase & io)
+{
+  return io.GetComponentTypeAsString(io.GetComponentType()).rfind("unsigned", 0) == 0;
+}
+
+PixelFormat
+PixelFormatOf(const itk::ImageIOBase & io, const fs::path & path)
+{
+  if (io.GetPixelType() == itk::IOPixelEnum::COMPLEX)
+  {
+    throw Failure(Quoted(path) + " holds complex numbers, which no filter takes.");
+  }
+  PixelFormat pixel{ cuda::ScalarTypeOf<double>, io.GetNumberOfComponents(), io.GetPixelType() };
+  const bool  real =
+    io.GetComponentType() == itk::IOComponentEnum::FLOAT || io.GetComponentType() == itk::IOComponentEnum::DOUBLE;
+  bool known = HasWideIntegers(io);
+#define MATCH_TYPE(T)                                                                                           \
+  if (sizeof(T) == io.GetComponentSize() && cuda::IsReal<T> == real && std::is_unsigned_v<T> == IsUnsigned(io)) \
+  {                                                                                                             \
+    pixel.type = cuda::ScalarTypeOf<T>;                                                                         \
+    known = true;                                                                                               \
+  }
+  ITK_CUDA_FEATURES_FOR_EACH_SCALAR(MATCH_TYPE)
+#undef MATCH_TYPE
+  if (!known || pixel.components == 0)
+  {
+    throw Failure(Quoted(path) + " holds pixels of a type that no filter takes.");
+  }
+  if (pixel.components == 1)
+  {
+    pixel.kind = itk::IOPixelEnum::SCALAR;
+  }
+  else if (Is<itk::PNGImageIO>(io) && !pixel.IsColour())
+  {
+    pixel.kind = itk::IOPixelEnum::RGBA; // Grey with alpha.
+  }
+  return pixel;
+}
+
+Geometry
+GeometryOf(const itk::ImageIOBase & io, const fs::path & path)
+{
+  const unsigned int stored = io.GetNumberOfDimensions();
+  for (unsigned int axis = 0; axis < stored; ++axis)
+  {
+    if (io.GetDimensions(axis) == 0)
+    {
+      throw Failure(Quoted(path) + " has no pixels.");
+    }
+    if (axis >= 3 && io.GetDimensions(axis) > 1)
+    {
+      throw Failure(Quoted(path) + " is a time series of " + std::to_string(io.GetDimensions(axis)) +
+                    " volumes, and the filters take one.");
+    }
+  }
+  if (stored < 2)
+  {
+    throw Failure(Quoted(path) + " is not a 2D or 3D image.");
+  }
+  Geometry geometry{ std::min(stored, 3U) };
+  for (unsigned int axis = 0; axis < geometry.dimension; ++axis)
+  {
+    geometry.size[axis] = io.GetDimensions(axis);
+    geometry.spacing[axis] = std::abs(io.GetSpacing(axis));
+    geometry.origin[axis] = io.GetOrigin(axis);
+    const std::vector<double> direction = io.GetDirection(axis);
+    for (unsigned int row = 0; row < geometry.dimension && row < direction.size(); ++row)
+    {
+      geometry.direction(row, axis) = io.GetSpacing(axis) < 0 ? -direction[row] : direction[row];
+    }
+  }
+  return geometry;
+}
+
+/** In place, as both take 8 bytes. */
+template <typename TInteger>
+void
+ConvertToDouble(const Raster & raster)
+{
+  auto * bytes = static_cast<char *>(raster.pixels.get());
+  for (std::size_t i = 0; i < raster.ValueCount(); ++i, bytes += sizeof(double))
+  {
+    TInteger integer = 0;
+    std::memcpy(&integer, bytes, sizeof(integer));
+    const auto real = static_cast<double>(integer);
+    std::memcpy(bytes, &real, sizeof(real));
+  }
+}
+} // namespace
+
+ImageFile::ImageFile(fs::path path)
+  : m_Path(std::move(path))
+{
+  RequireReadable(m_Path);
+  const Format * format = FormatOf(m_Path);
+  fs::path       opened = m_Path;
+  if (format != nullptr && format->kind == FormatKind::Nifti)
+  {
+    // The NIfTI library refuses ".NII.gz", and takes the pixels of "a.nii.gz" from an "a.nii" beside it.
+    try
+    {
+      m_LinkFolder = std::make_unique<ScratchFolder>(fs::temp_directory_path());
+      const fs::path link = m_LinkFolder->Path() / (std::string("input") + format->extension);
+      fs::create_symlink(fs::absolute(m_Path), link);
+      opened = link;
+    }
+    catch (const fs::filesystem_error &)
+    {
+      m_LinkFolder.reset();
+    }
+  }
+
+  m_Problem = Quoted(m_Path) + " is truncated, damaged or not " + (format != nullptr ? format->Name() : "an image");
+  const std::string messages = RunQuietly(m_Problem, [&] {
+    m_IO = format != nullptr
+             ? format->NewIO()
+             : itk::ImageIOFactory::CreateImageIO(opened.string().c_str(), itk::IOFileModeEnum::ReadMode);
+    if (!m_IO)
+    {
+      throw Failure(Quoted(m_Path) + " is in no format that ITK reads. The usual ones are NIfTI, NRRD, MetaImage, " +
+                    "TIFF, PNG and DICOM.");
+    }
+    if (Is<itk::GDCMImageIO>(*m_IO))
+    {
+      RequireWholeDicom(m_Path);
+    }
+    m_IO->SetFileName(opened.string());
+    m_IO->ReadImageInformation();
+    m_Layout.geometry = GeometryOf(*m_IO, m_Path);
+    m_Layout.pixel = PixelFormatOf(*m_IO, m_Path);
+  });
+  RequireNoDamageIn(messages, m_Path);
+  RequireOneStack();
+  PassOnWarnings(messages);
+}
+
+std::string
+ImageFile::Entry(const std::string & key) const
+{
+  std::string value;
+  itk::ExposeMetaData(m_IO->GetMetaDataDictionary(), key, value);
+  return value;
+}
+
+/** ImageJ and OME keep channels and time points as pages of a TIFF, which ITK takes for slices. */
+void
+ImageFile::RequireOneStack() const
+{
+  const std::string description = Entry("ImageDescription");
+  const auto        count = [&description](const char * imageJ, const char * ome) {
+    std::smatch match;
+    const bool  found = std::regex_search(
+      description, match, std::regex(std::string("(?:\n") + imageJ + "=| " + ome + "=\")([0-9]{1,9})"));
+    return found ? std::stoul(match[1]) : 1UL;
+  };
+  if (const auto frames = count("frames", "SizeT"); frames > 1)
+  {
+    throw Failure(Quoted(m_Path) + " is a time series of " + std::to_string(frames) +
+                  " frames, and the filters take one.");
+  }
+  if (const auto channels = count("channels", "SizeC"); channels > m_Layout.pixel.components)
+  {
+    throw Failure(Quoted(m_Path) + " holds " + std::to_string(channels) +
+                  " colour channels as separate pages. Save one channel as a stack of its own.");
+  }
+  if (const auto pages = count("images", "SizeZ"); pages > m_Layout.geometry.size[2])
+  {
+    throw Failure(Quoted(m_Path) + " describes " + std::to_string(pages) + " slices, but has " +
+                  std::to_string(m_Layout.geometry.size[2]) + " TIFF pages: it is truncated, or not a plain stack.");
+  }
+}
+
+Raster
+ImageFile::Read() const
+{
+  Raster            raster = Raster::Allocate(m_Layout);
+  const std::string messages = RunQuietly(m_Problem, [&] {
+    // Beside the read, since both decompress the whole file.
+    std::future<void> whole;
+    if (Is<itk::NiftiImageIO>(*m_IO))
+    {
+      whole = std::async(std::launch::async, RequireWholeNifti, fs::path(m_IO->GetFileName()), m_Path);
+    }
+    itk::ImageIORegion region(m_IO->GetNumberOfDimensions());
+    for (unsigned int axis = 0; axis < m_IO->GetNumberOfDimensions(); ++axis)
+    {
+      region.SetSize(axis, m_IO->GetDimensions(axis));
+    }
+    m_IO->SetIORegion(region);
+    m_IO->Read(raster.pixels.get());
+    if (whole.valid())
+    {
+      whole.get();
+    }
+  });
+  RequireNoDamageIn(messages, m_Path);
+  if (HasWideIntegers(*m_IO))
+  {
+    IsUnsigned(*m_IO) ? ConvertToDouble<std::uint64_t>(raster) : ConvertToDouble<std::int64_t>(raster);
+  }
+  return raster;
+}
+} // namespace cli

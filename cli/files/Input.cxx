@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "files/Input.h"
+
+#include "Messages.h"
+#include "files/Formats.h"
+#include "files/Integrity.h"
+
+#include "itkGDCMSeriesFileNames.h"
+
+#include <algorithm>
+#include <cstring>
+#include <sstream>
+
+namespace cli
+{
+namespace
+{
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+/** Pads numbers, so that "z2" sorts before "z10". */
+std::string
+SortKeyOf(const fs::path & path)
+{
+  constexpr std::size_t Width = 20;
+  std::string           key;
+  std::size_t           digits = 0;
+  for (const char c : path.filename().string() + '/')
+  {
+    const bool isDigit = c >= '0' && c <= '9';
+    if (!isDigit && digits > 0 && digits < Width)
+    {
+      key.insert(key.size() - digits, Width - digits, '0');
+    }
+    digits = isDigit ? digits + 1 : 0;
+    key += c;
+  }
+  return key;
+}
+
+/** Without hidden files, such as the "._" companions that macOS leaves. */
+Paths
+FilesIn(const fs::path & folder)
+{
+  Paths files;
+  for (const auto & entry : fs::directory_iterator(folder))
+  {
+    if (entry.is_regular_file() && entry.path().filename().string().front() != '.')
+    {
+      files.push_back(entry.path());
+    }
+  }
+  std::sort(files.begin(), files.end(), [](const auto & a, const auto & b) { return SortKeyOf(a) < SortKeyOf(b); });
+  return files;
+}
+
+/** The files of each series, in the order of their positions. */
+std::vector<Paths>
+DicomSeriesIn(const fs::path & folder)
+{
+  std::vector<Paths> all;
+  RunQuietly("Cannot read the DICOM files in " + Quoted(folder), [&] {
+    // GDCM would leave out a damaged slice without a word.
+    for (const fs::path & file : FilesIn(folder))
+    {
+      const Format * format = FormatOf(file);
+      if (HasDicomPreamble(file) || (format != nullptr && format->kind == FormatKind::Dicom))
+      {
+        RequireWholeDicom(file);
+      }
+    }
+    const auto names = itk::GDCMSeriesFileNames::New();
+    names->SetUseSeriesDetails(true);
+    names->SetDirectory(folder.string());
+    for (const std::string & uid : names->GetSeriesUIDs())
+    {
+      const auto & files = names->GetFileNames(uid);
+      all.emplace_back(files.begin(), files.end());
+    }
+  });
+  return all;
+}
+
+Paths
+ChooseSeries(const std::vector<Paths> & all, unsigned int series, const fs::path & folder)
+{
+  if (series == 0 ? all.size() == 1 : series <= all.size())
+  {
+    return all[series == 0 ? 0 : series - 1];
+  }
+  std::string message =
+    Quoted(folder) + " holds " + std::to_string(all.size()) + " DICOM series. Choose with --series:";
+  for (std::size_t i = 0; i < all.size(); ++i)
+  {
+    std::string description = ImageFile(all[i].front()).Entry("0008|103e");
+    description.erase(description.find_last_not_of(' ') + 1);
+    message += ' ' + std::to_string(i + 1) + " = \"" + description + "\" (" + std::to_string(all[i].size()) +
+               " files)" + (i + 1 < all.size() ? ',' : '.');
+  }
+  throw Failure(message);
+}
+
+Paths
+PicturesIn(const fs::path & folder)
+{
+  Paths pictures;
+  for (const fs::path & file : FilesIn(folder))
+  {
+    const Format * format = FormatOf(file);
+    if (format != nullptr && (format->kind == FormatKind::Tiff || format->kind == FormatKind::Png))
+    {
+      pictures.push_back(file);
+    }
+  }
+  if (pictures.empty())
+  {
+    throw Failure("The folder " + Quoted(folder) + " holds no DICOM, TIFF or PNG slices. Subfolders are not searched.");
+  }
+  return pictures;
+}
+
+Layout
+Stack(const std::vector<ImageFile> & slices)
+{
+  Layout layout = slices.front().GetLayout();
+  for (const ImageFile & slice : slices)
+  {
+    const Layout & own = slice.GetLayout();
+    if (own.geometry.size[2] != 1)
+    {
+      throw Failure(Quoted(slice.Path()) + " is a volume, not a slice. Name one such file instead of its folder.");
+    }
+    if (own.geometry.size != layout.geometry.size || own.pixel.components != layout.pixel.components)
+    {
+      throw Failure("The slices " + Quoted(slices.front().Path()) + " and " + Quoted(slice.Path()) +
+                    " differ in size or in their number of channels.");
+    }
+    // PET slices each have a scale of their own, and so may have types of their own.
+    if (own.pixel.type != layout.pixel.type)
+    {
+      layout.pixel.type = cuda::ScalarTypeOf<double>;
+    }
+  }
+  layout.geometry.dimension = 3;
+  layout.geometry.size[2] = slices.size();
+  return layout;
+}
+
+/** Takes the third axis from the slices' positions, which also keeps a tilted gantry's shear. */
+void
+PlaceSlices(const std::vector<ImageFile> & slices, Geometry & geometry, const fs::path & folder)
+{
+  // Positions are decimal strings, often rounded to 0.1 mm.
+  constexpr double Tolerance = 0.1;
+  const auto position = [&](std::size_t i) { return itk::Vector<double, 3>(slices[i].GetLayout().geometry.origin); };
+  const auto step = (position(slices.size() - 1) - position(0)) / static_cast<double>(slices.size() - 1);
+  for (std::size_t i = 1; i < slices.size(); ++i)
+  {
+    if (position(i) == position(i - 1) || step.GetNorm() == 0)
+    {
+      throw Failure(Quoted(folder) + " is a time series or holds copies: several of its slices lie at one position.");
+    }
+  }
+  std::size_t worst = 1;
+  const auto  misfit = [&](std::size_t i) { return (position(i) - position(i - 1) - step).GetNorm(); };
+  for (std::size_t i = 2; i < slices.size(); ++i)
+  {
+    worst = misfit(i) > misfit(worst) ? i : worst;
+  }
+  if (misfit(worst) > 2 * Tolerance * step.GetNorm())
+  {
+    std::ostringstream message;
+    message << "The slices in " << Quoted(folder)
+            << " are unevenly spaced, or one is missing: " << Quoted(slices[worst].Path().filename()) << " lies "
+            << (position(worst) - position(worst - 1)).GetNorm() << " mm from the one before, and the mean is "
+            << step.GetNorm() << " mm.";
+    throw Failure(message.str());
+  }
+  geometry.spacing[2] = step.GetNorm();
+  const itk::Vector<double, 3> normal(geometry.direction.GetVnlMatrix().get_column(2).data_block());
+  const auto                   axis = step / step.GetNorm();
+  // Under a tenth of a degree is the rounding of the positions.
+  constexpr double LeastTilt = 2e-3;
+  for (unsigned int row = 0; row < 3 && (axis - normal).GetNorm() > LeastTilt; ++row)
+  {
+    geometry.direction(row, 2) = axis[row];
+  }
+}
+} // namespace
+
+Input::Input(const fs::path & path, unsigned int series)
+{
+  const bool               isFolder = fs::is_directory(path);
+  const std::vector<Paths> dicom = isFolder ? DicomSeriesIn(path) : std::vector<Paths>{};
+  if (dicom.empty() && series != 0)
+  {
+    throw Failure("--series needs a DICOM folder, and " + Quoted(path) + " is not one.");
+  }
+  for (const fs::path & file : !isFolder       ? Paths{ path }
+                               : dicom.empty() ? PicturesIn(path)
+                                               : ChooseSeries(dicom, series, path))
+  {
+    m_Files.emplace_back(file);
+  }
+  m_Layout = m_Files.size() == 1 ? m_Files.front().GetLayout() : Stack(m_Files);
+  if (!dicom.empty() && m_Files.size() > 1)
+  {
+    PlaceSlices(m_Files, m_Layout.geometry, path);
+  }
+}
+
+Raster
+Input::Read() const
+{
+  if (m_Files.size() == 1)
+  {
+    return m_Files.front().Read();
+  }
+  Raster            volume = Raster::Allocate(m_Layout);
+  const std::size_t sliceBytes = m_Layout.geometry.PixelCount() / m_Files.size() * m_Layout.pixel.Bytes();
+  for (std::size_t i = 0; i < m_Files.size(); ++i)
+  {
+    const Raster slice = Convert(m_Files[i].Read(), m_Layout.pixel.type);
+    std::memcpy(static_cast<char *>(volume.pixels.get()) + i * sliceBytes, slice.pixels.get(), sliceBytes);
+  }
+  return volume;
+}
+} // namespace cli
