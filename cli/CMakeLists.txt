@@ -27,6 +27,7 @@ add_executable(itk-cuda-features
   files/Input.cxx
   files/Integrity.cxx
   files/Output.cxx
+  files/TiffPages.cxx
   filters/Detectors.cxx
   filters/Differences.cxx
   filters/Gaussians.cxx

@@ -34,7 +34,7 @@ public:
   Command &
   Value(const char * name, T & value, const char * help, const CLI::Validator & check)
   {
-    m_App.add_option(name, value, help)->check(check)->capture_default_str();
+    m_App.add_option(name, value, help)->check(check.description(""))->capture_default_str();
     return *this;
   }
 
@@ -271,7 +271,7 @@ AddCommands(CLI::App & app, Request & request)
     .Value("--sigma-min", settings.sigmaMinimum, "The first scale, in the units of the spacing", Command::Positive)
     .Value("--sigma-max", settings.sigmaMaximum, "The last scale", Command::Positive)
     .Value("--steps", settings.steps, "The number of scales, spaced logarithmically", CLI::Range(1, 1000))
-    .Value("--measure", settings.measure, "What to measure", CLI::IsMember({ "objectness", "vesselness" }))
+    .Value("--measure", settings.measure, "objectness or vesselness", CLI::IsMember({ "objectness", "vesselness" }))
     .Approximate()
     .Objectness()
     .Vesselness()

@@ -4,7 +4,6 @@
 #include "itkImageIOBase.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace cli
 {

@@ -44,10 +44,20 @@ PrintInfo()
   }
 }
 
+/** Of the chosen filter, if there is one. The examples bypass CLI11, which would break their lines. */
+std::string
+HelpOf(CLI::App & app)
+{
+  CLI::App &        topic = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+  const std::string examples = topic.get_footer();
+  topic.footer("");
+  return app.help() + '\n' + examples + '\n';
+}
+
 int
 Run(int argc, char ** argv)
 {
-  CLI::App app("ITK's gradients, Gaussian derivatives, Hessian measures and edges, on a CUDA GPU.\n"
+  CLI::App app("ITK's gradients, Gaussian derivatives, Hessian measures and edges on a GPU:\n"
                "itk-cuda-features <filter> <input> <output> [options]",
                "itk-cuda-features");
   app.set_version_flag("--version", Version);
@@ -59,6 +69,11 @@ Run(int argc, char ** argv)
   try
   {
     app.parse(argc, argv);
+  }
+  catch (const CLI::CallForHelp &)
+  {
+    std::cout << HelpOf(app);
+    return 0;
   }
   catch (const CLI::Success & asked)
   {
@@ -83,7 +98,7 @@ Run(int argc, char ** argv)
   }
   else if (!*info)
   {
-    std::cerr << app.help();
+    std::cerr << HelpOf(app);
     return UsageStatus;
   }
   return 0;

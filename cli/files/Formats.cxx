@@ -9,6 +9,8 @@
 #include "itkTIFFImageIO.h"
 #include "itksys/SystemTools.hxx"
 
+#include <fstream>
+
 namespace cli
 {
 namespace
@@ -60,5 +62,14 @@ FormatOf(const std::filesystem::path & path)
     }
   }
   return nullptr;
+}
+
+const Format *
+FormatOfExisting(const std::filesystem::path & path)
+{
+  constexpr int PreambleBytes = 128;
+  std::string   magic(4, '\0');
+  std::ifstream(path, std::ios::binary).seekg(PreambleBytes).read(magic.data(), 4);
+  return FormatOf(magic == "DICM" ? ".dcm" : path);
 }
 } // namespace cli

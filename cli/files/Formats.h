@@ -36,6 +36,10 @@ struct Format
 /** Null for an extension that is not listed. */
 const Format *
 FormatOf(const std::filesystem::path & path);
+
+/** Also knows DICOM by its content, since such files often have no extension. */
+const Format *
+FormatOfExisting(const std::filesystem::path & path);
 } // namespace cli
 
 #endif

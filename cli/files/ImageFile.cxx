@@ -11,12 +11,11 @@
 #include "itkMetaDataObject.h"
 #include "itkNiftiImageIO.h"
 #include "itkPNGImageIO.h"
+#include "itksys/SystemTools.hxx"
 
 #include <cstring>
 #include <fstream>
 #include <future>
-#include <optional>
-#include <regex>
 
 namespace cli
 {
@@ -106,7 +105,8 @@ GeometryOf(const itk::ImageIOBase & io, const fs::path & path)
   {
     if (io.GetDimensions(axis) == 0)
     {
-      throw Failure(Quoted(path) + " has no pixels.");
+      throw Failure(Quoted(path) +
+                    " describes no pixels: it is damaged, or in another format than its extension says.");
     }
     if (axis >= 3 && io.GetDimensions(axis) > 1)
     {
@@ -151,10 +151,10 @@ ConvertToDouble(const Raster & raster)
 
 ImageFile::ImageFile(fs::path path)
   : m_Path(std::move(path))
+  , m_Opened(m_Path)
 {
   RequireReadable(m_Path);
-  const Format * format = FormatOf(m_Path);
-  fs::path       opened = m_Path;
+  const Format * format = FormatOfExisting(m_Path);
   if (format != nullptr && format->kind == FormatKind::Nifti)
   {
     // The NIfTI library refuses ".NII.gz", and takes the pixels of "a.nii.gz" from an "a.nii" beside it.
@@ -163,7 +163,7 @@ ImageFile::ImageFile(fs::path path)
       m_LinkFolder = std::make_unique<ScratchFolder>(fs::temp_directory_path());
       const fs::path link = m_LinkFolder->Path() / (std::string("input") + format->extension);
       fs::create_symlink(fs::absolute(m_Path), link);
-      opened = link;
+      m_Opened = link;
     }
     catch (const fs::filesystem_error &)
     {
@@ -171,11 +171,10 @@ ImageFile::ImageFile(fs::path path)
     }
   }
 
-  m_Problem = Quoted(m_Path) + " is truncated, damaged or not " + (format != nullptr ? format->Name() : "an image");
-  const std::string messages = RunQuietly(m_Problem, [&] {
+  Attempt([&] {
     m_IO = format != nullptr
              ? format->NewIO()
-             : itk::ImageIOFactory::CreateImageIO(opened.string().c_str(), itk::IOFileModeEnum::ReadMode);
+             : itk::ImageIOFactory::CreateImageIO(m_Opened.string().c_str(), itk::IOFileModeEnum::ReadMode);
     if (!m_IO)
     {
       throw Failure(Quoted(m_Path) + " is in no format that ITK reads. The usual ones are NIfTI, NRRD, MetaImage, " +
@@ -185,14 +184,12 @@ ImageFile::ImageFile(fs::path path)
     {
       RequireWholeDicom(m_Path);
     }
-    m_IO->SetFileName(opened.string());
+    m_IO->SetFileName(m_Opened.string());
     m_IO->ReadImageInformation();
-    m_Layout.geometry = GeometryOf(*m_IO, m_Path);
-    m_Layout.pixel = PixelFormatOf(*m_IO, m_Path);
+    m_Stored = { GeometryOf(*m_IO, m_Path), PixelFormatOf(*m_IO, m_Path) };
+    RequireWholePicture(m_Path);
   });
-  RequireNoDamageIn(messages, m_Path);
-  RequireOneStack();
-  PassOnWarnings(messages);
+  m_Pages = TiffPages(Entry("ImageDescription"), m_Stored, m_Path);
 }
 
 std::string
@@ -203,62 +200,58 @@ ImageFile::Entry(const std::string & key) const
   return value;
 }
 
-/** ImageJ and OME keep channels and time points as pages of a TIFF, which ITK takes for slices. */
 void
-ImageFile::RequireOneStack() const
+ImageFile::Attempt(const std::function<void()> & step) const
 {
-  const std::string description = Entry("ImageDescription");
-  const auto        count = [&description](const char * imageJ, const char * ome) {
-    std::smatch match;
-    const bool  found = std::regex_search(
-      description, match, std::regex(std::string("(?:\n") + imageJ + "=| " + ome + "=\")([0-9]{1,9})"));
-    return found ? std::stoul(match[1]) : 1UL;
-  };
-  if (const auto frames = count("frames", "SizeT"); frames > 1)
+  std::string messages;
+  try
   {
-    throw Failure(Quoted(m_Path) + " is a time series of " + std::to_string(frames) +
-                  " frames, and the filters take one.");
+    messages = RunQuietly("Cannot read " + Quoted(m_Path) + ", which may be truncated or damaged", step);
   }
-  if (const auto channels = count("channels", "SizeC"); channels > m_Layout.pixel.components)
+  catch (const Failure & failure)
   {
-    throw Failure(Quoted(m_Path) + " holds " + std::to_string(channels) +
-                  " colour channels as separate pages. Save one channel as a stack of its own.");
+    std::string message = failure.what();
+    itksys::SystemTools::ReplaceString(message, m_Opened.string(), m_Path.string());
+    throw Failure(message);
   }
-  if (const auto pages = count("images", "SizeZ"); pages > m_Layout.geometry.size[2])
-  {
-    throw Failure(Quoted(m_Path) + " describes " + std::to_string(pages) + " slices, but has " +
-                  std::to_string(m_Layout.geometry.size[2]) + " TIFF pages: it is truncated, or not a plain stack.");
-  }
+  RequireNoDamageIn(messages, m_Path);
+  PassOnWarnings(messages);
 }
 
 Raster
 ImageFile::Read() const
 {
-  Raster            raster = Raster::Allocate(m_Layout);
-  const std::string messages = RunQuietly(m_Problem, [&] {
+  Raster raster = Raster::Allocate(m_Stored);
+  Attempt([&] {
     // Beside the read, since both decompress the whole file.
-    std::future<void> whole;
-    if (Is<itk::NiftiImageIO>(*m_IO))
-    {
-      whole = std::async(std::launch::async, RequireWholeNifti, fs::path(m_IO->GetFileName()), m_Path);
-    }
+    auto               whole = std::async(std::launch::async, [this, isNifti = Is<itk::NiftiImageIO>(*m_IO)] {
+      if (isNifti)
+      {
+        RequireWholeNifti(m_Opened, m_Path);
+      }
+    });
     itk::ImageIORegion region(m_IO->GetNumberOfDimensions());
     for (unsigned int axis = 0; axis < m_IO->GetNumberOfDimensions(); ++axis)
     {
       region.SetSize(axis, m_IO->GetDimensions(axis));
     }
     m_IO->SetIORegion(region);
-    m_IO->Read(raster.pixels.get());
-    if (whole.valid())
+    try
     {
-      whole.get();
+      m_IO->Read(raster.pixels.get());
     }
+    catch (const itk::ExceptionObject &)
+    {
+      // The check knows more of the cause.
+      whole.get();
+      throw;
+    }
+    whole.get();
   });
-  RequireNoDamageIn(messages, m_Path);
   if (HasWideIntegers(*m_IO))
   {
     IsUnsigned(*m_IO) ? ConvertToDouble<std::uint64_t>(raster) : ConvertToDouble<std::int64_t>(raster);
   }
-  return raster;
+  return m_Pages.Arrange(raster);
 }
 } // namespace cli

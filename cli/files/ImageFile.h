@@ -4,9 +4,11 @@
 
 #include "Raster.h"
 #include "files/ScratchFolder.h"
+#include "files/TiffPages.h"
 #include "itkImageIOBase.h"
 
 #include <filesystem>
+#include <functional>
 
 namespace cli
 {
@@ -22,10 +24,10 @@ public:
     return m_Path;
   }
 
-  [[nodiscard]] const Layout &
+  [[nodiscard]] Layout
   GetLayout() const
   {
-    return m_Layout;
+    return m_Pages.Arrange(m_Stored);
   }
 
   /** An entry of the header, such as a DICOM tag; empty if there is none. */
@@ -36,14 +38,16 @@ public:
   Read() const;
 
 private:
+  /** RunQuietly, for a step of reading. */
   void
-  RequireOneStack() const;
+  Attempt(const std::function<void()> & step) const;
 
   std::filesystem::path          m_Path;
   std::unique_ptr<ScratchFolder> m_LinkFolder;
   itk::ImageIOBase::Pointer      m_IO;
-  std::string                    m_Problem;
-  Layout                         m_Layout;
+  std::filesystem::path          m_Opened;
+  Layout                         m_Stored;
+  TiffPages                      m_Pages;
 };
 } // namespace cli
 

@@ -54,7 +54,7 @@ FilesIn(const fs::path & folder)
   return files;
 }
 
-/** The files of each series, in the order of their positions. */
+/** The files of each series. */
 std::vector<Paths>
 DicomSeriesIn(const fs::path & folder)
 {
@@ -63,8 +63,7 @@ DicomSeriesIn(const fs::path & folder)
     // GDCM would leave out a damaged slice without a word.
     for (const fs::path & file : FilesIn(folder))
     {
-      const Format * format = FormatOf(file);
-      if (HasDicomPreamble(file) || (format != nullptr && format->kind == FormatKind::Dicom))
+      if (const Format * format = FormatOfExisting(file); format != nullptr && format->kind == FormatKind::Dicom)
       {
         RequireWholeDicom(file);
       }
@@ -125,7 +124,7 @@ Stack(const std::vector<ImageFile> & slices)
   Layout layout = slices.front().GetLayout();
   for (const ImageFile & slice : slices)
   {
-    const Layout & own = slice.GetLayout();
+    const Layout own = slice.GetLayout();
     if (own.geometry.size[2] != 1)
     {
       throw Failure(Quoted(slice.Path()) + " is a volume, not a slice. Name one such file instead of its folder.");
@@ -134,6 +133,12 @@ Stack(const std::vector<ImageFile> & slices)
     {
       throw Failure("The slices " + Quoted(slices.front().Path()) + " and " + Quoted(slice.Path()) +
                     " differ in size or in their number of channels.");
+    }
+    constexpr double SameDirection = 1e-3;
+    if (!own.geometry.direction.GetVnlMatrix().is_equal(layout.geometry.direction.GetVnlMatrix(), SameDirection))
+    {
+      throw Failure("The slices " + Quoted(slices.front().Path()) + " and " + Quoted(slice.Path()) +
+                    " are not parallel.");
     }
     // PET slices each have a scale of their own, and so may have types of their own.
     if (own.pixel.type != layout.pixel.type)
@@ -146,28 +151,52 @@ Stack(const std::vector<ImageFile> & slices)
   return layout;
 }
 
+using Vector3 = itk::Vector<double, 3>;
+
+Vector3
+NormalOf(const Geometry & geometry)
+{
+  return Vector3(geometry.direction.GetVnlMatrix().get_column(2).data_block());
+}
+
+Vector3
+PositionOf(const ImageFile & slice)
+{
+  return Vector3(slice.GetLayout().geometry.origin.data());
+}
+
+/** GDCM falls back to the order of instance numbers or names where positions repeat. */
+void
+SortByPosition(std::vector<ImageFile> & slices)
+{
+  const Vector3 normal = NormalOf(slices.front().GetLayout().geometry);
+  std::sort(slices.begin(), slices.end(), [&normal](const ImageFile & a, const ImageFile & b) {
+    return PositionOf(a) * normal < PositionOf(b) * normal;
+  });
+}
+
 /** Takes the third axis from the slices' positions, which also keeps a tilted gantry's shear. */
 void
 PlaceSlices(const std::vector<ImageFile> & slices, Geometry & geometry, const fs::path & folder)
 {
-  // Positions are decimal strings, often rounded to 0.1 mm.
-  constexpr double Tolerance = 0.1;
-  const auto position = [&](std::size_t i) { return itk::Vector<double, 3>(slices[i].GetLayout().geometry.origin); };
+  const auto position = [&](std::size_t i) { return PositionOf(slices[i]); };
   const auto step = (position(slices.size() - 1) - position(0)) / static_cast<double>(slices.size() - 1);
   for (std::size_t i = 1; i < slices.size(); ++i)
   {
-    if (position(i) == position(i - 1) || step.GetNorm() == 0)
+    if (position(i) == position(i - 1))
     {
       throw Failure(Quoted(folder) + " is a time series or holds copies: several of its slices lie at one position.");
     }
   }
-  std::size_t worst = 1;
-  const auto  misfit = [&](std::size_t i) { return (position(i) - position(i - 1) - step).GetNorm(); };
+  // Positions are decimal strings, often rounded to 0.1 mm.
+  constexpr double Tolerance = 0.2;
+  std::size_t      worst = 1;
+  const auto       misfit = [&](std::size_t i) { return (position(i) - position(i - 1) - step).GetNorm(); };
   for (std::size_t i = 2; i < slices.size(); ++i)
   {
     worst = misfit(i) > misfit(worst) ? i : worst;
   }
-  if (misfit(worst) > 2 * Tolerance * step.GetNorm())
+  if (misfit(worst) > Tolerance * step.GetNorm())
   {
     std::ostringstream message;
     message << "The slices in " << Quoted(folder)
@@ -177,8 +206,8 @@ PlaceSlices(const std::vector<ImageFile> & slices, Geometry & geometry, const fs
     throw Failure(message.str());
   }
   geometry.spacing[2] = step.GetNorm();
-  const itk::Vector<double, 3> normal(geometry.direction.GetVnlMatrix().get_column(2).data_block());
-  const auto                   axis = step / step.GetNorm();
+  const Vector3 normal = NormalOf(geometry);
+  const auto    axis = step / step.GetNorm();
   // Under a tenth of a degree is the rounding of the positions.
   constexpr double LeastTilt = 2e-3;
   for (unsigned int row = 0; row < 3 && (axis - normal).GetNorm() > LeastTilt; ++row)
@@ -201,6 +230,10 @@ Input::Input(const fs::path & path, unsigned int series)
                                                : ChooseSeries(dicom, series, path))
   {
     m_Files.emplace_back(file);
+  }
+  if (!dicom.empty())
+  {
+    SortByPosition(m_Files);
   }
   m_Layout = m_Files.size() == 1 ? m_Files.front().GetLayout() : Stack(m_Files);
   if (!dicom.empty() && m_Files.size() > 1)

@@ -3,7 +3,9 @@
 
 #include "Messages.h"
 
+#include "gdcmMediaStorage.h"
 #include "gdcmReader.h"
+#include "itksys/SystemTools.hxx"
 #include "nifti1_io.h"
 
 #include <fstream>
@@ -72,37 +74,28 @@ RequireWholeNifti(const std::filesystem::path & path, const std::filesystem::pat
   }
 }
 
-bool
-HasDicomPreamble(const std::filesystem::path & path)
-{
-  constexpr int PreambleBytes = 128;
-  std::string   magic(4, '\0');
-  std::ifstream(path, std::ios::binary).seekg(PreambleBytes).read(magic.data(), 4);
-  return magic == "DICM";
-}
-
 void
 RequireWholeDicom(const std::filesystem::path & shown)
 {
-  // GDCM stops at the end of the file by failing a read, but only a read inside an element leaves bytes over.
-  std::ifstream file(shown, std::ios::binary);
-  gdcm::Reader  reader;
-  reader.SetStream(file);
+  gdcm::Reader reader;
+  reader.SetFileName(shown.string().c_str());
   if (!reader.Read())
   {
     throw Damaged(shown, "it is not a whole DICOM file.");
   }
   const gdcm::Tag       pixelData(0x7fe0, 0x0010);
-  const gdcm::Tag       rows(0x0028, 0x0010);
   const gdcm::DataSet & elements = reader.GetFile().GetDataSet();
   if (!elements.FindDataElement(pixelData))
   {
-    if (elements.FindDataElement(rows))
+    gdcm::MediaStorage storage;
+    storage.SetFromHeader(reader.GetFile().GetHeader());
+    if (elements.IsEmpty() || gdcm::MediaStorage::IsImage(storage))
     {
       throw Damaged(shown, "it describes an image, but holds no pixels.");
     }
     return;
   }
+  // The offsets of a deflated file are not those on the disk.
   if (reader.GetFile().GetHeader().GetDataSetTransferSyntax().IsEncoded())
   {
     return;
@@ -121,8 +114,41 @@ RequireWholeDicom(const std::filesystem::path & shown)
 }
 
 void
+RequireWholePicture(const std::filesystem::path & shown)
+{
+  const std::string extension = itksys::SystemTools::LowerCase(shown.extension().string());
+  if (extension != ".bmp" && extension != ".jpg" && extension != ".jpeg")
+  {
+    return;
+  }
+  std::string content(std::filesystem::file_size(shown), '\0');
+  std::ifstream(shown, std::ios::binary).read(content.data(), static_cast<std::streamsize>(content.size()));
+  if (extension == ".bmp")
+  {
+    // The file's size, in little-endian order.
+    std::uintmax_t expected = 0;
+    for (std::size_t i = 5; i >= 2; --i)
+    {
+      expected = expected << 8 | static_cast<unsigned char>(content.at(i));
+    }
+    if (content.size() < expected)
+    {
+      throw Truncated(shown, content.size(), expected);
+    }
+  }
+  else if (content.find("\xff\xd9", content.rfind("\xff\xda")) == std::string::npos)
+  {
+    throw Damaged(shown, "its last scan has no end.");
+  }
+}
+
+void
 RequireNoDamageIn(const std::string & messages, const std::filesystem::path & shown)
 {
+  if (messages.find("8-bit RGBA reader") != std::string::npos)
+  {
+    throw Failure("ITK would cut the pixels of " + Quoted(shown) + " to 8 bits. Save it in strips, not tiles.");
+  }
   for (const char * sign : { "Uncompress failed",
                              "data not read completely",
                              "Premature end of JPEG file",

@@ -12,11 +12,12 @@ namespace cli
 void
 RequireWholeNifti(const std::filesystem::path & path, const std::filesystem::path & shown);
 
-bool
-HasDicomPreamble(const std::filesystem::path & path);
-
 void
 RequireWholeDicom(const std::filesystem::path & shown);
+
+/** Checks JPEG and BMP files, and passes any other. */
+void
+RequireWholePicture(const std::filesystem::path & shown);
 
 /** For the libraries that only print about damage. */
 void

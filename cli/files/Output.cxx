@@ -76,9 +76,11 @@ SetHeader(itk::ImageIOBase & io, const Format & format, const Layout & layout)
   io.SetIORegion(region);
   io.SetComponentType(ComponentEnumOf(pixel.type));
   io.SetNumberOfComponents(pixel.components);
-  // ITK's NRRD writer knows 3D tensors only.
-  const bool flatTensor = pixel.kind == itk::IOPixelEnum::SYMMETRICSECONDRANKTENSOR && pixel.components == 3;
-  io.SetPixelType(flatTensor && format.kind == FormatKind::Nrrd ? itk::IOPixelEnum::VECTOR : pixel.kind);
+  // ITK writes neither 2D tensors to NRRD nor covariant vectors to NIfTI.
+  const bool asVector = format.kind == FormatKind::Nrrd
+                          ? pixel.kind == itk::IOPixelEnum::SYMMETRICSECONDRANKTENSOR && pixel.components == 3
+                          : pixel.kind == itk::IOPixelEnum::COVARIANTVECTOR;
+  io.SetPixelType(asVector ? itk::IOPixelEnum::VECTOR : pixel.kind);
   io.SetUseCompression(format.kind == FormatKind::Png);
 }
 
