@@ -5,6 +5,7 @@
 #include "CudaImageFeatures/JacobianDeterminant.h"
 #include "itkCudaFeaturesImageFilter.h"
 #include "itkDisplacementFieldJacobianDeterminantFilter.h"
+#include "itkNumericTraitsVectorPixel.h"
 #include "vnl/vnl_det.h"
 
 namespace itk

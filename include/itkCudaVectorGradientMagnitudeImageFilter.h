@@ -4,6 +4,7 @@
 
 #include "CudaImageFeatures/VectorGradientMagnitude.h"
 #include "itkCudaFeaturesImageFilter.h"
+#include "itkNumericTraitsVectorPixel.h"
 #include "itkVectorGradientMagnitudeImageFilter.h"
 
 namespace itk

@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The filters as Python's users call them."""
+
+import gc
+
+import itk
+import numpy as np
+import pytest
+
+
+def test_function_takes_an_array(on_gpu):
+    z, y, x = np.mgrid[:5, :6, :7]
+    gradient = itk.cuda_gradient_image_filter((x + 2 * y + 3 * z).astype(np.float32), GPUEnabled=on_gpu)
+    assert isinstance(gradient, np.ndarray)
+    assert (gradient[1:-1, 1:-1, 1:-1] == [1, 2, 3]).all()
+
+
+def test_gaussian_gradient_of_a_volume_has_three_components(volume, on_gpu):
+    gradient = itk.cuda_gradient_recursive_gaussian_image_filter(volume, GPUEnabled=on_gpu)
+    assert gradient.GetNumberOfComponentsPerPixel() == 3
+
+
+def test_canny_returns_one_image_and_keeps_the_strength(volume, on_gpu):
+    canny = itk.CudaCannyEdgeDetectionImageFilter.New(volume, variance=2.0, GPUEnabled=on_gpu)
+    canny.Update()
+    strength = itk.array_from_image(canny.GetNonMaximumSuppressionImage())
+    edges = itk.cuda_canny_edge_detection_image_filter(volume, variance=2.0, GPUEnabled=on_gpu)
+    assert strength.any()
+    assert np.array_equal(itk.array_from_image(edges) == 1, strength > 0)
+
+
+def test_chain_with_a_released_image(volume, on_gpu):
+    smoother = itk.CudaSmoothingRecursiveGaussianImageFilter.New(volume, sigma=2.0, GPUEnabled=on_gpu)
+    smoother.ReleaseDataFlagOn()
+    magnitude = itk.CudaGradientMagnitudeImageFilter.New(smoother, GPUEnabled=on_gpu)
+    magnitude.Update()
+    assert smoother.GetRanOnGPU() == magnitude.GetRanOnGPU() == on_gpu
+    expected = itk.gradient_magnitude_image_filter(itk.smoothing_recursive_gaussian_image_filter(volume, sigma=2.0))
+    np.testing.assert_allclose(itk.array_from_image(magnitude.GetOutput()), itk.array_from_image(expected), atol=1e-4)
+
+
+def test_filter_owns_its_boundary_condition(on_gpu):
+    image = itk.image_from_array(np.tile(np.float32([0, 1, 4, 9]), (3, 1)))
+    gradient = itk.CudaGradientImageFilter.New(image, GPUEnabled=on_gpu)
+    gradient.OverrideBoundaryCondition(itk.PeriodicBoundaryCondition[type(image)]())
+    gc.collect()
+    gradient.Update()
+    assert list(itk.array_from_image(gradient.GetOutput())[1, :, 0]) == [-4, 2, 4, -2]
+
+
+def test_errors_are_exceptions(volume, on_gpu):
+    with pytest.raises(RuntimeError, match="not an axis"):
+        itk.cuda_derivative_image_filter(volume, direction=3, GPUEnabled=on_gpu)
