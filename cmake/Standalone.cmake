@@ -42,6 +42,12 @@ endfunction()
 cuda_features_install_package(CudaImageFeatures "")
 
 if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SOURCE_GENERATOR "")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME}-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  include(CPack)
+
   option(BUILD_TESTING "Build the tests, which need GoogleTest" ON)
   if(BUILD_TESTING)
     enable_testing()

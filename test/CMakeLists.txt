@@ -1,4 +1,8 @@
 if(itk-module MATCHES "^CudaImageFeatures")
+  if(NOT ITK_SOURCE_DIR AND NOT (ITKTestKernel IN_LIST ITK_MODULES_ENABLED AND ITKGoogleTest IN_LIST ITK_MODULES_ENABLED))
+    message(STATUS "CudaImageFeatures: no C++ tests, since this ITK lacks the modules ITKTestKernel and ITKGoogleTest.")
+    return()
+  endif()
   itk_module_test()
   set(test_libraries ${CudaImageFeatures-Test_LIBRARIES} GTest::GTest GTest::Main)
 else()
@@ -8,7 +12,26 @@ else()
 endif()
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH module_dir)
 
-add_executable(CudaImageFeaturesTests
+include(GoogleTest)
+
+# A test needs a GPU exactly when its name starts with GPU.
+function(cuda_features_add_tests target)
+  add_executable(${target} ${ARGN})
+  cuda_features_set_compile_options(${target})
+  target_include_directories(${target} PRIVATE ${module_dir}/test ${module_dir}/src)
+  target_link_libraries(${target} PRIVATE ${test_libraries})
+  target_compile_definitions(${target} PRIVATE TEST_DATA_DIR="${module_dir}/test")
+  # The tests instantiate hundreds of ITK's filters, and optimising those takes far longer than running them.
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O0>")
+
+  set(discover ${target} DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES TEST_FILTER)
+  gtest_discover_tests(${discover} "-GPU*:HiddenGPU*" PROPERTIES LABELS host)
+  gtest_discover_tests(${discover} "HiddenGPU*" PROPERTIES LABELS host ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
+  gtest_discover_tests(${discover} "GPU*-GPULarge*" PROPERTIES LABELS gpu)
+  gtest_discover_tests(${discover} "GPULarge*" PROPERTIES LABELS gpu-large RUN_SERIAL TRUE)
+endfunction()
+
+cuda_features_add_tests(CudaImageFeaturesTests
   filters/CannyTest.cxx
   filters/FiniteDifferenceTest.cxx
   filters/GaussianDerivativeTest.cxx
@@ -21,6 +44,8 @@ add_executable(CudaImageFeaturesTests
   host/OperatorTest.cxx
   host/PlanTest.cxx
   host/RecursionTest.cxx
+  manual/Manual.cxx
+  manual/ManualTest.cxx
   pipeline/ChainTest.cxx
   $<$<BOOL:${CudaImageFeatures_BUILD_FACTORY}>:pipeline/FactoryTest.cxx>
   pipeline/FaultTest.cxx
@@ -31,22 +56,11 @@ add_executable(CudaImageFeaturesTests
   support/Functors.cu
   support/Images.cxx
 )
-cuda_features_set_compile_options(CudaImageFeaturesTests)
-target_include_directories(CudaImageFeaturesTests PRIVATE . ${module_dir}/src)
-target_link_libraries(CudaImageFeaturesTests PRIVATE ${test_libraries} CUDA::cudart_static)
-target_compile_definitions(CudaImageFeaturesTests PRIVATE TEST_DATA_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-# The tests instantiate hundreds of ITK's filters, and optimising those takes far longer than running them.
-target_compile_options(CudaImageFeaturesTests PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O0>")
+target_link_libraries(CudaImageFeaturesTests PRIVATE CUDA::cudart_static)
 
-# A test needs a GPU exactly when its name starts with GPU.
-include(GoogleTest)
-function(cuda_features_discover filter)
-  gtest_discover_tests(CudaImageFeaturesTests TEST_FILTER ${filter} DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES ${ARGN})
-endfunction()
-cuda_features_discover("-GPU*:HiddenGPU*" LABELS host)
-cuda_features_discover("HiddenGPU*" LABELS host ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
-cuda_features_discover("GPU*-GPULarge*" LABELS gpu)
-cuda_features_discover("GPULarge*" LABELS gpu-large RUN_SERIAL TRUE)
+if(CudaImageFeatures_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
 
 add_custom_target(CudaImageFeaturesBaselines
   COMMAND ${CMAKE_COMMAND} -E env ITK_CUDA_FEATURES_REMAKE_BASELINES=1

@@ -48,6 +48,22 @@ string(REPLACE ";" "$<SEMICOLON>" architectures "${CMAKE_CUDA_ARCHITECTURES}")
 expect_consumer_prints(OwnStencil ${PROJECT_SOURCE_DIR}/examples/EdgePotential ${prefix} EdgePotential "Edge potential 0.268"
   -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCMAKE_CUDA_ARCHITECTURES=${architectures})
 
+set(cache_file ${CMAKE_CURRENT_BINARY_DIR}/ConsumerCache.cmake)
+set(presets "")
+foreach(name CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_CUDA_COMPILER CMAKE_MAKE_PROGRAM CMAKE_PREFIX_PATH ITK_DIR)
+  string(APPEND presets "set(${name} [[${${name}}]] CACHE STRING \"\")\n")
+endforeach()
+file(WRITE ${cache_file} "${presets}")
+foreach(way Archive FetchContent)
+  add_test(NAME Package.${way} COMMAND ${CMAKE_COMMAND} -DWAY=${way}
+    -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DBINARY_DIR=${PROJECT_BINARY_DIR} -DCONFIG=$<CONFIG> -DGENERATOR=${CMAKE_GENERATOR}
+    -DCACHE_FILE=${cache_file} -DPROGRAM=$<TARGET_NAME_IF_EXISTS:itk-cuda-features>
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/Outside.cmake)
+endforeach()
+set_tests_properties(Package.Archive PROPERTIES LABELS build RESOURCE_LOCK build_tree)
+# It compiles the kernels again, so it starts first.
+set_tests_properties(Package.FetchContent PROPERTIES LABELS build COST 1000)
+
 # A static package from the shared library's objects, since a second build would double the time.
 if(type STREQUAL SHARED_LIBRARY AND NOT WIN32)
   add_library(CudaImageFeaturesStatic STATIC $<TARGET_OBJECTS:CudaImageFeatures>)

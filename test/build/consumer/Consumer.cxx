@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaGradientImageFilter.h"
+#include "itkCudaGradientImageFilter.h" // needs neither nvcc nor a CUDA header
 
 #include <iostream>
 #include <numeric>

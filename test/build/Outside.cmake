@@ -1,0 +1,54 @@
+# Builds and runs a consumer in a folder outside the checkout. Run with cmake -P and these variables:
+#   WAY         Archive: from CPack's archive, moved after unpacking. FetchContent: from a git repository.
+#   SOURCE_DIR, BINARY_DIR, CONFIG, GENERATOR   Of the module's build.
+#   CACHE_FILE  Presets the consumer's compilers and ITK.
+#   PROGRAM     The name of the command-line program, if the archive holds one.
+foreach(candidate "$ENV{TMPDIR}" "$ENV{TEMP}" /tmp)
+  if(IS_DIRECTORY "${candidate}")
+    string(RANDOM suffix)
+    file(TO_CMAKE_PATH "${candidate}/CudaImageFeatures ${suffix}" scratch)
+    break()
+  endif()
+endforeach()
+file(MAKE_DIRECTORY ${scratch})
+
+# Fails unless the command succeeds and prints `expected`.
+function(run expected)
+  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${scratch}
+    RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  if(NOT status EQUAL 0 OR NOT output MATCHES "${expected}")
+    file(REMOVE_RECURSE ${scratch})
+    message(FATAL_ERROR "${ARGN}\ngave ${status}:\n${output}")
+  endif()
+endfunction()
+
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${scratch})
+if(WAY STREQUAL Archive)
+  run("generated" ${CMAKE_CPACK_COMMAND} --config ${BINARY_DIR}/CPackConfig.cmake -C ${CONFIG} -B ${scratch}/packed)
+  file(GLOB archive ${scratch}/packed/*.tar.gz)
+  file(ARCHIVE_EXTRACT INPUT ${archive} DESTINATION ${scratch}/unpacked)
+  file(GLOB package ${scratch}/unpacked/*)
+  file(RENAME ${package} ${scratch}/moved)
+  file(REMOVE_RECURSE ${scratch}/packed)
+  if(PROGRAM)
+    run("Wrote" ${scratch}/moved/bin/${PROGRAM} gradient ${SOURCE_DIR}/test/Input/BrainProtonDensitySlice.png out.nrrd)
+  endif()
+  set(options -DCudaImageFeatures_ROOT=${scratch}/moved)
+else()
+  # A repository of the files as they are now, since the checkout may have changes or be no repository.
+  foreach(part CMakeLists.txt LICENSE itk-module.cmake itk-module-init.cmake cmake include src)
+    file(COPY ${SOURCE_DIR}/${part} DESTINATION ${scratch}/repository)
+  endforeach()
+  set(git git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false)
+  run(".*" ${git} init --initial-branch=main)
+  run(".*" ${git} add .)
+  run(".*" ${git} commit --no-verify --message "The module")
+  file(COPY_FILE ${CMAKE_CURRENT_LIST_DIR}/fetcher/CMakeLists.txt ${scratch}/consumer/CMakeLists.txt)
+  set(options -Drepository=file://${scratch}/repository)
+endif()
+
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+set(ENV{CMAKE_BUILD_PARALLEL_LEVEL} ${cores})
+run("Gradient .1, 4, 16." ${CMAKE_CTEST_COMMAND} --build-and-test consumer build --build-generator ${GENERATOR}
+  --build-options -C ${CACHE_FILE} ${options} --test-command Consumer)
+file(REMOVE_RECURSE ${scratch})

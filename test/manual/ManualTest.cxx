@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "manual/Manual.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+
+namespace test
+{
+namespace
+{
+std::string
+WithoutSpace(std::string text)
+{
+  text.erase(std::remove_if(text.begin(), text.end(), [](unsigned char c) { return std::isspace(c) != 0; }),
+             text.end());
+  return text;
+}
+
+/** Whether each paragraph of the sample stands in `source`, in that order. */
+bool
+IsExcerptOf(const CodeSample & sample, const std::string & source)
+{
+  std::vector<std::string> paragraphs(1);
+  for (const std::string & line : sample.lines)
+  {
+    line.empty() ? paragraphs.emplace_back() : paragraphs.back() += WithoutSpace(line);
+  }
+  std::size_t position = 0;
+  for (const std::string & paragraph : paragraphs)
+  {
+    position = source.find(paragraph, position);
+  }
+  return position != std::string::npos;
+}
+
+// The samples of the command line are run by the program's tests.
+TEST(Manual, EachSampleIsPartOfAFileThatTestsRun)
+{
+  const std::map<std::string, std::vector<std::string>> sources{
+    { "cpp",
+      { "test/build/consumer/Consumer.cxx",
+
+        "examples/EdgePotential/EdgePotential.h" } },
+    { "cmake", { "test/build/consumer/CMakeLists.txt", "test/build/fetcher/CMakeLists.txt" } },
+    { "python", { "wrapping/test/test_examples.py" } }
+  };
+  const auto root = std::filesystem::path(TEST_DATA_DIR).parent_path();
+  const auto samples = SamplesOfManual();
+  ASSERT_FALSE(samples.empty());
+  for (const CodeSample & sample : samples)
+  {
+    if (sample.language != "sh")
+    {
+      ASSERT_EQ(sources.count(sample.language), 1U) << sample.page << " has a sample in \"" << sample.language << '"';
+      const auto & files = sources.at(sample.language);
+      EXPECT_TRUE(
+        std::any_of(files.begin(),
+                    files.end(),
+                    [&](const auto & file) { return IsExcerptOf(sample, WithoutSpace(ContentOf(root / file))); }))
+        << sample.page << ": " << sample.lines.front();
+    }
+  }
+}
+} // namespace
+} // namespace test
