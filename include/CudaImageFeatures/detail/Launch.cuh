@@ -40,7 +40,9 @@ LaunchKernel(void (*kernel)(TParameters...),
       "cudaFuncSetAttribute");
   }
   void * addresses[] = { const_cast<void *>(static_cast<const void *>(&arguments))... };
-  CheckStatus(cudaLaunchKernel(kernel, blocks, threads, addresses, sharedBytes, stream), "cudaLaunchKernel");
+  // The cast is for CUDA 12.0, whose template takes no function pointer.
+  CheckStatus(cudaLaunchKernel(reinterpret_cast<const void *>(kernel), blocks, threads, addresses, sharedBytes, stream),
+              "cudaLaunchKernel");
 }
 } // namespace itk::CudaFeatures::detail
 
