@@ -99,8 +99,9 @@ private:
   static_assert(std::is_same_v<TInputImage, TOutputImage>,
                 "CudaCannyEdgeDetectionImageFilter supports an output of the input's type, as ITK does.");
 
-  /** Named, so that there is one indexed output as in ITK's class: Python's functions return them all. */
-  static constexpr const char * StrengthOutput = "NonMaximumSuppression";
+  /** Named, so that there is one indexed output as in ITK's class: Python's functions return them all.
+   * GetOutputs() sorts by name, and this one must follow "Primary". */
+  static constexpr const char * StrengthOutput = "Strength";
 
   [[nodiscard]] ParametersType
   GetParameters() const;
