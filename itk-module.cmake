@@ -13,6 +13,14 @@ itk_module(CudaImageFeatures
     ITKSmoothing
   TEST_DEPENDS
     ITKGoogleTest
+    ITKIOBMP
+    ITKIOGDCM
+    ITKIOJPEG
+    ITKIOMeta
+    ITKIONIFTI
+    ITKIONRRD
+    ITKIOPNG
+    ITKIOTIFF
     ITKImageGrid
     ITKTestKernel
   DESCRIPTION "${DOCUMENTATION}"

@@ -8,9 +8,5 @@ cuda_features_add_tests(CudaImageFeaturesProgramTests
   ../support/Filters.cxx
   ../support/Images.cxx
 )
-if(COMMAND cuda_features_add_itk_interface)
-  cuda_features_add_itk_interface(CudaImageFeatures::ProgramTestITK ITKIOBMP ITKIOGDCM ITKIOJPEG ITKIONRRD ITKIOTIFF)
-  target_link_libraries(CudaImageFeaturesProgramTests PRIVATE CudaImageFeatures::ProgramTestITK)
-endif()
 target_compile_definitions(CudaImageFeaturesProgramTests PRIVATE PROGRAM_PATH="$<TARGET_FILE:itk-cuda-features>")
 add_dependencies(CudaImageFeaturesProgramTests itk-cuda-features)
