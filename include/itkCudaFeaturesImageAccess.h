@@ -254,6 +254,9 @@ private:
 
   TImage & m_Image;
 };
+
+template <typename TImage>
+TypedImageAccess(const TImage &) -> TypedImageAccess<TImage>;
 } // namespace itk::CudaFeatures::detail
 
 #endif
