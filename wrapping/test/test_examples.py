@@ -39,7 +39,7 @@ def test_zarr_example_equals_the_whole_volume(tmp_path, on_gpu):
 
     script = Path(__file__).parents[2] / "examples" / "SmoothZarr" / "smooth_zarr.py"
     options = ["--spacing", "2", "0.7", "0.5", "--sigma", "2"]
-    path = {"ITK_CUDA_FEATURES_REQUIRE_GPU": str(int(on_gpu))} | ({} if on_gpu else {"CUDA_VISIBLE_DEVICES": "-1"})
+    path = {"ITK_CUDA_FEATURES_REQUIRE_GPU": str(int(on_gpu))} | ({} if on_gpu else {"CUDA_VISIBLE_DEVICES": ""})
     subprocess.run(
         [sys.executable, script, "in.zarr", "out.zarr", *options], cwd=tmp_path, env=os.environ | path, check=True
     )

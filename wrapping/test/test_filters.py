@@ -90,7 +90,12 @@ def test_gives_itks_result(name, on_gpu):
             instance.Update()
         assert tested.GetRanOnGPU() == on_gpu
         assert tested.GetNumberOfIndexedOutputs() == reference.GetNumberOfIndexedOutputs()
-        assert_close(values_of(tested.GetOutput()), values_of(reference.GetOutput()), tolerance)
+        actual, expected = values_of(tested.GetOutput()), values_of(reference.GetOutput())
+        if name.startswith("LaplacianRecursive") and np.issubdtype(expected.dtype, np.unsignedinteger):
+            # A negative result is undefined in an unsigned type.
+            defined = values_of(itk.laplacian_recursive_gaussian_image_filter(image.astype(itk.F), **parameters)) >= 0
+            actual, expected = actual[defined], expected[defined]
+        assert_close(actual, expected, tolerance)
 
 
 def test_local_extrema(on_gpu):
