@@ -70,6 +70,10 @@ DicomSeriesIn(const fs::path & folder)
     }
     const auto names = itk::GDCMSeriesFileNames::New();
     names->SetUseSeriesDetails(true);
+#if ITK_VERSION_MAJOR >= 6
+    // One odd series must not hide the others, and the chosen one is ordered and checked afterwards.
+    names->FailOnAmbiguousOrderingOff();
+#endif
     names->SetDirectory(folder.string());
     for (const std::string & uid : names->GetSeriesUIDs())
     {

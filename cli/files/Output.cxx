@@ -2,6 +2,7 @@
 #include "files/Output.h"
 
 #include "Messages.h"
+#include "files/Integrity.h"
 #include "files/ScratchFolder.h"
 
 #include <algorithm>
@@ -97,6 +98,20 @@ RequireNoWriteError(const fs::path & shown)
   if (error == ENOSPC || error == EFBIG || error == EIO || overQuota)
   {
     throw Failure("Cannot write " + Quoted(shown) + ": " + std::strerror(error) + '.');
+  }
+}
+
+/** zlib-ng gives up after a short write, which leaves no trace in errno. */
+void
+RequireWholeGzip(const fs::path & written, const fs::path & shown)
+{
+  try
+  {
+    RequireWholeNifti(written, shown);
+  }
+  catch (const Failure &)
+  {
+    throw Failure("Cannot write " + Quoted(shown) + ": the file came out incomplete. The disk may be full.");
   }
 }
 
@@ -196,6 +211,10 @@ Output::Write(const Raster & raster) const
       throw;
     }
     RequireNoWriteError(m_Shown);
+    if (written.extension() == ".gz")
+    {
+      RequireWholeGzip(written, m_Shown);
+    }
     if (detached)
     {
       Replace(WithExtension(m_Format->dataExtension), fs::path(written).replace_extension(m_Format->dataExtension));

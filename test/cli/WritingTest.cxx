@@ -119,7 +119,7 @@ TEST_F(ProgramWriting, AFailedWriteLeavesTheOldOutput)
     {
       const rlimit limit{ most, unlimited.rlim_max };
       setrlimit(RLIMIT_FSIZE, &limit);
-      const auto refused = Refuses(arguments, "File too large");
+      const auto refused = Refuses(arguments, path == "b.nii.gz" ? "Cannot write" : "File too large");
       setrlimit(RLIMIT_FSIZE, &unlimited);
       EXPECT_TRUE(refused) << path << " at " << most;
     }
