@@ -18,6 +18,8 @@ endif()
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH module_dir)
 
 include(GoogleTest)
+# Inside ITK, a module's tests are chosen by its name.
+set_property(DIRECTORY PROPERTY LABELS CudaImageFeatures)
 
 # A test needs a GPU exactly when its name starts with GPU.
 function(cuda_features_add_tests target)
