@@ -25,8 +25,12 @@ if(ITK_VERSION VERSION_LESS 5.4)
 endif()
 
 include(CMakeDependentOption)
+set(has_module_macros OFF)
+if(EXISTS ${ITK_CMAKE_DIR}/ITKModuleExternal.cmake)
+  set(has_module_macros ON)
+endif()
 cmake_dependent_option(CudaImageFeatures_USE_MODULE_MACROS "Build as an external module of an ITK build tree" ON
-  "PROJECT_IS_TOP_LEVEL;EXISTS ${ITK_CMAKE_DIR}/ITKModuleExternal.cmake" OFF)
+  "PROJECT_IS_TOP_LEVEL;has_module_macros" OFF)
 include(cmake/CommandLine.cmake)
 if(CudaImageFeatures_USE_MODULE_MACROS)
   list(APPEND CMAKE_MODULE_PATH ${ITK_CMAKE_DIR})

@@ -64,6 +64,13 @@ set_tests_properties(Package.Archive PROPERTIES LABELS build RESOURCE_LOCK build
 # It compiles the kernels again, so it starts first.
 set_tests_properties(Package.FetchContent PROPERTIES LABELS build COST 1000)
 
+if(ITK_INSTALL_PREFIX AND NOT WIN32)
+  add_test(NAME Package.SpacesInPaths COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DGENERATOR=${CMAKE_GENERATOR}
+    -DCACHE_FILE=${cache_file} -DITK_DIR=${ITK_DIR} -DITK_PREFIX=${ITK_INSTALL_PREFIX}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/SpacesInPaths.cmake)
+  set_tests_properties(Package.SpacesInPaths PROPERTIES LABELS build)
+endif()
+
 # A static package from the shared library's objects, since a second build would double the time.
 if(type STREQUAL SHARED_LIBRARY AND NOT WIN32)
   add_library(CudaImageFeaturesStatic STATIC $<TARGET_OBJECTS:CudaImageFeatures>)

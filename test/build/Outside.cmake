@@ -3,24 +3,7 @@
 #   SOURCE_DIR, BINARY_DIR, CONFIG, GENERATOR   Of the module's build.
 #   CACHE_FILE  Presets the consumer's compilers and ITK.
 #   PROGRAM     The name of the command-line program, if the archive holds one.
-foreach(candidate "$ENV{TMPDIR}" "$ENV{TEMP}" /tmp)
-  if(IS_DIRECTORY "${candidate}")
-    string(RANDOM suffix)
-    file(TO_CMAKE_PATH "${candidate}/CudaImageFeatures ${suffix}" scratch)
-    break()
-  endif()
-endforeach()
-file(MAKE_DIRECTORY ${scratch})
-
-# Fails unless the command succeeds and prints `expected`.
-function(run expected)
-  execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${scratch}
-    RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
-  if(NOT status EQUAL 0 OR NOT output MATCHES "${expected}")
-    file(REMOVE_RECURSE ${scratch})
-    message(FATAL_ERROR "${ARGN}\ngave ${status}:\n${output}")
-  endif()
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/Scratch.cmake)
 
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${scratch})
 if(WAY STREQUAL Archive)

@@ -39,10 +39,7 @@ IsExcerptOf(const CodeSample & sample, const std::string & source)
 TEST(Manual, EachSampleIsPartOfAFileThatTestsRun)
 {
   const std::map<std::string, std::vector<std::string>> sources{
-    { "cpp",
-      { "test/build/consumer/Consumer.cxx",
-
-        "examples/EdgePotential/EdgePotential.h" } },
+    { "cpp", { "test/build/consumer/Consumer.cxx", "examples/EdgePotential/EdgePotential.h" } },
     { "cmake", { "test/build/consumer/CMakeLists.txt", "test/build/fetcher/CMakeLists.txt" } },
     { "python", { "wrapping/test/test_examples.py" } }
   };
