@@ -16,6 +16,8 @@
 #include <cstring>
 #include <fstream>
 #include <future>
+#include <optional>
+#include <tuple>
 
 namespace cli
 {
@@ -63,6 +65,29 @@ IsUnsigned(const itk::ImageIOBase & io)
   return io.GetComponentTypeAsString(io.GetComponentType()).rfind("unsigned", 0) == 0;
 }
 
+/** By size and kind, since ITK has several names for some types. */
+template <typename... T>
+std::optional<cuda::ScalarType>
+ComponentTypeOf(const itk::ImageIOBase & io, cuda::TypeList<T...>)
+{
+  if (HasWideIntegers(io))
+  {
+    return cuda::ScalarTypeOf<double>;
+  }
+  const bool isReal =
+    io.GetComponentType() == itk::IOComponentEnum::FLOAT || io.GetComponentType() == itk::IOComponentEnum::DOUBLE;
+  const std::tuple stored{ std::size_t{ io.GetComponentSize() }, isReal, IsUnsigned(io) };
+  for (const auto & [traits, type] :
+       { std::pair{ std::tuple{ sizeof(T), cuda::IsReal<T>, std::is_unsigned_v<T> }, cuda::ScalarTypeOf<T> }... })
+  {
+    if (traits == stored)
+    {
+      return type;
+    }
+  }
+  return std::nullopt;
+}
+
 PixelFormat
 PixelFormatOf(const itk::ImageIOBase & io, const fs::path & path)
 {
@@ -70,22 +95,12 @@ PixelFormatOf(const itk::ImageIOBase & io, const fs::path & path)
   {
     throw Failure(Quoted(path) + " holds complex numbers, which no filter takes.");
   }
-  PixelFormat pixel{ cuda::ScalarTypeOf<double>, io.GetNumberOfComponents(), io.GetPixelType() };
-  const bool  real =
-    io.GetComponentType() == itk::IOComponentEnum::FLOAT || io.GetComponentType() == itk::IOComponentEnum::DOUBLE;
-  bool known = HasWideIntegers(io);
-#define MATCH_TYPE(T)                                                                                           \
-  if (sizeof(T) == io.GetComponentSize() && cuda::IsReal<T> == real && std::is_unsigned_v<T> == IsUnsigned(io)) \
-  {                                                                                                             \
-    pixel.type = cuda::ScalarTypeOf<T>;                                                                         \
-    known = true;                                                                                               \
-  }
-  ITK_CUDA_FEATURES_FOR_EACH_SCALAR(MATCH_TYPE)
-#undef MATCH_TYPE
-  if (!known || pixel.components == 0)
+  const auto type = ComponentTypeOf(io, cuda::ScalarTypes{});
+  if (!type || io.GetNumberOfComponents() == 0)
   {
     throw Failure(Quoted(path) + " holds pixels of a type that no filter takes.");
   }
+  PixelFormat pixel{ *type, io.GetNumberOfComponents(), io.GetPixelType() };
   if (pixel.components == 1)
   {
     pixel.kind = itk::IOPixelEnum::SCALAR;
@@ -224,12 +239,8 @@ ImageFile::Read() const
   Raster raster = Raster::Allocate(m_Stored);
   Attempt([&] {
     // Beside the read, since both decompress the whole file.
-    auto               whole = std::async(std::launch::async, [this, isNifti = Is<itk::NiftiImageIO>(*m_IO)] {
-      if (isNifti)
-      {
-        RequireWholeNifti(m_Opened, m_Path);
-      }
-    });
+    auto whole = Is<itk::NiftiImageIO>(*m_IO) ? std::async(std::launch::async, RequireWholeNifti, m_Opened, m_Path)
+                                              : std::async(std::launch::deferred, [] {});
     itk::ImageIORegion region(m_IO->GetNumberOfDimensions());
     for (unsigned int axis = 0; axis < m_IO->GetNumberOfDimensions(); ++axis)
     {

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <sstream>
 
 namespace cli
@@ -42,26 +43,30 @@ SortKeyOf(const fs::path & path)
 Paths
 FilesIn(const fs::path & folder)
 {
-  Paths files;
+  std::multimap<std::string, fs::path> byKey;
   for (const auto & entry : fs::directory_iterator(folder))
   {
     if (entry.is_regular_file() && entry.path().filename().string().front() != '.')
     {
-      files.push_back(entry.path());
+      byKey.emplace(SortKeyOf(entry.path()), entry.path());
     }
   }
-  std::sort(files.begin(), files.end(), [](const auto & a, const auto & b) { return SortKeyOf(a) < SortKeyOf(b); });
+  Paths files;
+  for (const auto & [key, file] : byKey)
+  {
+    files.push_back(file);
+  }
   return files;
 }
 
 /** The files of each series. */
 std::vector<Paths>
-DicomSeriesIn(const fs::path & folder)
+DicomSeriesIn(const fs::path & folder, const Paths & files)
 {
   std::vector<Paths> all;
   RunQuietly("Cannot read the DICOM files in " + Quoted(folder), [&] {
     // GDCM would leave out a damaged slice without a word.
-    for (const fs::path & file : FilesIn(folder))
+    for (const fs::path & file : files)
     {
       if (const Format * format = FormatOfExisting(file); format != nullptr && format->kind == FormatKind::Dicom)
       {
@@ -77,8 +82,8 @@ DicomSeriesIn(const fs::path & folder)
     names->SetDirectory(folder.string());
     for (const std::string & uid : names->GetSeriesUIDs())
     {
-      const auto & files = names->GetFileNames(uid);
-      all.emplace_back(files.begin(), files.end());
+      const auto & slices = names->GetFileNames(uid);
+      all.emplace_back(slices.begin(), slices.end());
     }
   });
   return all;
@@ -104,10 +109,10 @@ ChooseSeries(const std::vector<Paths> & all, unsigned int series, const fs::path
 }
 
 Paths
-PicturesIn(const fs::path & folder)
+PicturesIn(const fs::path & folder, const Paths & files)
 {
   Paths pictures;
-  for (const fs::path & file : FilesIn(folder))
+  for (const fs::path & file : files)
   {
     const Format * format = FormatOf(file);
     if (format != nullptr && (format->kind == FormatKind::Tiff || format->kind == FormatKind::Png))
@@ -122,10 +127,20 @@ PicturesIn(const fs::path & folder)
   return pictures;
 }
 
+std::vector<ImageFile>
+Open(const Paths & paths)
+{
+  return { paths.begin(), paths.end() };
+}
+
 Layout
 Stack(const std::vector<ImageFile> & slices)
 {
   Layout layout = slices.front().GetLayout();
+  if (slices.size() == 1)
+  {
+    return layout;
+  }
   for (const ImageFile & slice : slices)
   {
     const Layout own = slice.GetLayout();
@@ -224,23 +239,22 @@ PlaceSlices(const std::vector<ImageFile> & slices, Geometry & geometry, const fs
 Input::Input(const fs::path & path, unsigned int series)
 {
   const bool               isFolder = fs::is_directory(path);
-  const std::vector<Paths> dicom = isFolder ? DicomSeriesIn(path) : std::vector<Paths>{};
-  if (dicom.empty() && series != 0)
+  const Paths              files = isFolder ? FilesIn(path) : Paths{ path };
+  const std::vector<Paths> dicom = isFolder ? DicomSeriesIn(path, files) : std::vector<Paths>{};
+  if (dicom.empty())
   {
-    throw Failure("--series needs a DICOM folder, and " + Quoted(path) + " is not one.");
+    if (series != 0)
+    {
+      throw Failure("--series needs a DICOM folder, and " + Quoted(path) + " is not one.");
+    }
+    m_Files = Open(isFolder ? PicturesIn(path, files) : files);
+    m_Layout = Stack(m_Files);
+    return;
   }
-  for (const fs::path & file : !isFolder       ? Paths{ path }
-                               : dicom.empty() ? PicturesIn(path)
-                                               : ChooseSeries(dicom, series, path))
-  {
-    m_Files.emplace_back(file);
-  }
-  if (!dicom.empty())
-  {
-    SortByPosition(m_Files);
-  }
-  m_Layout = m_Files.size() == 1 ? m_Files.front().GetLayout() : Stack(m_Files);
-  if (!dicom.empty() && m_Files.size() > 1)
+  m_Files = Open(ChooseSeries(dicom, series, path));
+  SortByPosition(m_Files);
+  m_Layout = Stack(m_Files);
+  if (m_Files.size() > 1)
   {
     PlaceSlices(m_Files, m_Layout.geometry, path);
   }
