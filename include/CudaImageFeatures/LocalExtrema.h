@@ -81,6 +81,9 @@ struct LocalExtremaOperator : StencilOperator<TInput, std::uint8_t, VDimension>
   static_assert(std::is_same_v<TComparison, Maxima> || std::is_same_v<TComparison, Minima>,
                 "CudaImageFeatures supports the comparisons Maxima and Minima.");
 
+  /** Loads from the tile are the bound, and longer runs share more of them. */
+  static constexpr int RunLength = 6;
+
   explicit LocalExtremaOperator(bool full = true, TInput limit = TComparison::template Weakest<TInput>())
     : threshold(limit)
     , fullyConnected(full)

@@ -48,9 +48,10 @@ class LocalExtrema : public BothPathsTest
 protected:
   template <typename TImage>
   static void
-  ExpectDefinition()
+  ExpectDefinition(const typename TImage::SizeType & size = TImage::SizeType::Filled(TImage::ImageDimension == 2 ? 45
+                                                                                                                 : 13))
   {
-    const auto input = EmptyImage<TImage>(TImage::SizeType::Filled(TImage::ImageDimension == 2 ? 45 : 13));
+    const auto input = EmptyImage<TImage>(size);
     // Few values, so that integers tie.
     FillWithNoise(SamplesOf(*input), 0, 40, 1);
     const auto filter = NewFilter<itk::CudaLocalExtremaImageFilter<TImage>>(input);
@@ -78,6 +79,12 @@ INSTANTIATE_ON_BOTH_PATHS(LocalExtrema);
 TEST_P(LocalExtrema, EveryTypeMatchesTheDefinition)
 {
   ExpectDefinitionFor(ImageTypes{});
+}
+
+TEST_P(LocalExtrema, SeveralTilesMatchTheDefinition)
+{
+  ExpectDefinition<Float3D>({ { 131, 11, 15 } });
+  ExpectDefinition<Float2D>({ { 131, 77 } });
 }
 
 TEST_P(LocalExtrema, PlateausAndNaNAreNoExtrema)
