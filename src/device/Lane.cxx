@@ -8,7 +8,8 @@ namespace itk::CudaFeatures::detail
 {
 namespace
 {
-constexpr std::size_t StagingBytes = std::size_t{ 4 } << 20;
+/** Small enough to stay in a core's cache; below half of this, the calls cost more than that saves. */
+constexpr std::size_t StagingBytes = std::size_t{ 1 } << 20;
 /** Over all updates; past it, each further update gets one lane. */
 constexpr int         MostLanesInUse = 32;
 constexpr std::size_t MostIdleLanes = 16;

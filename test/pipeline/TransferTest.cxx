@@ -65,7 +65,7 @@ TEST_F(GPUTransfers, OneWorkUnitStaysOnTheCallingThread)
   filter->SetNumberOfWorkUnits(1);
   cuda::ReleaseCachedMemory();
   UpdateOnGPU(*filter);
-  EXPECT_EQ(cuda::GetStatistics().pinnedBytes, 8U << 20) << "the staging of one lane";
+  EXPECT_EQ(cuda::GetStatistics().pinnedBytes, 2U << 20) << "the staging of one lane";
 }
 
 TEST_F(GPUTransfers, SmallTexturesGiveTheSameBits)
