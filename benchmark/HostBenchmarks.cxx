@@ -124,6 +124,22 @@ PrepareDownload()
     return Seconds([&] { Check(cudaMemcpy(host.get(), device.get(), bytes, cudaMemcpyDeviceToHost)); });
   };
 }
+
+/** Less than any filter from a float volume to a new one does on the host. */
+Timed
+PrepareHostCopy()
+{
+  constexpr std::int64_t Length = 512;
+  return [input = Noise<Volume>(Length)](std::string &) {
+    const auto output = itk::CudaFeatures::detail::MakeHostVolume({ {}, { Length, Length, Length } }, sizeof(float));
+    const auto copySlice = [&](itk::SizeValueType z) {
+      const std::size_t offset = z * Length * Length;
+      std::copy_n(input->GetBufferPointer() + offset, Length * Length, static_cast<float *>(output.data) + offset);
+    };
+    const auto threader = itk::MultiThreaderBase::New();
+    return Seconds([&] { threader->ParallelizeArray(0, Length, copySlice, nullptr); });
+  };
+}
 } // namespace
 
 void
@@ -131,6 +147,7 @@ AddHostBenchmarks()
 {
   AddFilter<Gradient>("host/first update of a process, gradient 64^3", 64, Use::Cold, 1, defaults);
   Add(Link, 5, PrepareDownload);
+  Add("host/copy of a 512^3 volume to new host memory", 5, PrepareHostCopy);
   for (const itk::SizeValueType length : { 32, 64, 128, 256 })
   {
     AddPair<Gradient>("gradient", length, 0);
