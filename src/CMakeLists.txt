@@ -34,7 +34,8 @@ set(sources
 )
 set_source_files_properties(kernels/Canny.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 if(CudaImageFeatures_BUILD_FACTORY)
-  list(APPEND sources
+  # First, since these take longest.
+  list(PREPEND sources
     factory/FiniteDifferenceEntries.cxx
     factory/GaussianEntries.cxx
     factory/MeasureEntries.cxx
