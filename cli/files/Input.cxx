@@ -43,8 +43,14 @@ SortKeyOf(const fs::path & path)
 Paths
 FilesIn(const fs::path & folder)
 {
+  std::error_code              error;
+  const fs::directory_iterator entries(folder, error);
+  if (error)
+  {
+    throw Failure("Cannot open " + Quoted(folder) + ": " + error.message() + '.');
+  }
   std::multimap<std::string, fs::path> byKey;
-  for (const auto & entry : fs::directory_iterator(folder))
+  for (const auto & entry : entries)
   {
     if (entry.is_regular_file() && entry.path().filename().string().front() != '.')
     {
