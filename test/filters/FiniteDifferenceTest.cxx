@@ -104,7 +104,7 @@ TEST_F(GPUDifferences, AnalyticFields)
     UpdateOnGPU(*NewFilter<itk::CudaGradientMagnitudeImageFilter<Float2D, Float2D>>(input)).GetPixel(CenterOf(*input)),
     5,
     1e-5);
-  input->SetSpacing(1.0);
+  input->SetSpacing(itk::MakeFilled<itk::Vector<double, 2>>(1.0));
   Paint(*input, [](const auto & p) { return p[0]; });
   EXPECT_NEAR(
     UpdateOnGPU(*NewFilter<itk::CudaSobelEdgeDetectionImageFilter<Float2D, Float2D>>(input)).GetPixel(CenterOf(*input)),

@@ -143,7 +143,7 @@ ApproximationError(const Float3D * input, double sigma)
 TEST_F(GPUGaussianDerivatives, ApproximateModeStaysWithinItsBound)
 {
   const auto input = EmptyImage<Float3D>({ { 600, 40, 24 } });
-  input->SetSpacing(1.0);
+  input->SetSpacing(itk::MakeFilled<itk::Vector<double, 3>>(1.0));
   FillWithNoise(SamplesOf(*input), 0, 1000, 1);
   for (const double sigma : { 0.1, 0.5, 2.0, 8.0, 20.0, 50.0 })
   {

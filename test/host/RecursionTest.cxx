@@ -47,7 +47,7 @@ TEST(RecursionOnHost, SectionsMatchITKAtEverySigma)
 {
   using Line = itk::Image<double, 1>;
   const auto line = NoiseImage<Line>({ { 700 } });
-  line->SetSpacing(1.0);
+  line->SetSpacing(itk::MakeFilled<itk::Vector<double, 1>>(1.0));
   // 0.6617 and 0.3308 are where a pair of poles meets on the real axis.
   for (const double sigma : { 0.01, 0.05, 0.2, 0.330834, 0.5, 0.661671, 1.0, 2.0, 8.0, 50.0, 150.0 })
   {
