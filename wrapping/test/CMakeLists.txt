@@ -16,7 +16,7 @@ foreach(suite filters pipeline factory examples)
       COMMAND ${Python3_EXECUTABLE} -B -m pytest -p no:cacheprovider -rs -m ${label} test_${suite}.py
       WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES
-      LABELS "${label};Python"
+      LABELS "${label};Python;CudaImageFeatures"
       SKIP_REGULAR_EXPRESSION "= [0-9]+ skipped"
       ENVIRONMENT_MODIFICATION "PYTHONPATH=path_list_prepend:${package_parent}")
   endforeach()
