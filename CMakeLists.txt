@@ -25,6 +25,7 @@ if(ITK_VERSION VERSION_LESS 5.4)
 endif()
 
 include(CMakeDependentOption)
+# Not in the option's condition, which CMake splits at the spaces of a path.
 set(has_module_macros OFF)
 if(EXISTS ${ITK_CMAKE_DIR}/ITKModuleExternal.cmake)
   set(has_module_macros ON)
