@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.24)
 project(CudaImageFeatures VERSION 0.1.0 LANGUAGES C CXX)
 
-option(CudaImageFeatures_BUILD_FACTORY "Build CudaImageFeaturesFactory, which takes about half of the build time" ON)
+option(CudaImageFeatures_BUILD_FILTERS "Build the ITK filters; without them there is only the core, which needs no ITK" ON)
+option(CudaImageFeatures_BUILD_FACTORY "Build the object factory, which takes most of the build time" ON)
 option(CudaImageFeatures_WARNINGS_AS_ERRORS "Treat compiler warnings in this module as errors" OFF)
 include(cmake/CompileOptions.cmake)
 
@@ -19,6 +20,11 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 include(itk-module-init.cmake)
+if(NOT CudaImageFeatures_BUILD_FILTERS)
+  include(cmake/Standalone.cmake)
+  return()
+endif()
+
 find_package(ITK REQUIRED)
 if(ITK_VERSION VERSION_LESS 5.4)
   message(FATAL_ERROR "CudaImageFeatures needs ITK 5.4 or later, but ${ITK_DIR} holds ITK ${ITK_VERSION}.")

@@ -1,5 +1,5 @@
 find_package(benchmark REQUIRED)
 
-add_executable(CudaImageFeaturesBenchmark DeviceBenchmarks.cxx HostBenchmarks.cxx Report.cxx Textbook.cu)
+add_executable(CudaImageFeaturesBenchmark DeviceBenchmarks.cxx GaussianBenchmarks.cxx HostBenchmarks.cxx Report.cxx Textbook.cu)
 cuda_features_set_compile_options(CudaImageFeaturesBenchmark)
 target_link_libraries(CudaImageFeaturesBenchmark PRIVATE CudaImageFeatures CUDA::cudart_static benchmark::benchmark)

@@ -131,7 +131,8 @@ PrepareHostCopy()
 {
   constexpr std::int64_t Length = 512;
   return [input = Noise<Volume>(Length)](std::string &) {
-    const auto output = itk::CudaFeatures::detail::MakeHostVolume({ {}, { Length, Length, Length } }, sizeof(float));
+    const auto output = itk::CudaFeatures::detail::MakeHostVolume({ {}, { Length, Length, Length } },
+                                                                  { itk::CudaFeatures::ScalarTypeOf<float> });
     const auto copySlice = [&](itk::SizeValueType z) {
       const std::size_t offset = z * Length * Length;
       std::copy_n(input->GetBufferPointer() + offset, Length * Length, static_cast<float *>(output.data) + offset);

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Report.h"
 
-#include "CudaImageFeatures/Runtime.h"
-#include "CudaImageFeatures/detail/Validation.h"
+#include "CudaImageFeatures/detail/Device.h"
 
 #include <benchmark/benchmark.h>
 

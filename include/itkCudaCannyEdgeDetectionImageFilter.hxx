@@ -54,7 +54,8 @@ CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::GenerateDataOnGPU(
                               { piece.scratch, scratchBytes },
                               piece.stream);
   };
-  update.executor.RunWhole(job);
+  job.canCut = {};
+  update.executor.Run(job);
 }
 
 template <typename TInputImage, typename TOutputImage>

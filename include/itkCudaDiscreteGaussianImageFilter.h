@@ -3,7 +3,7 @@
 #define itkCudaDiscreteGaussianImageFilter_h
 
 #include "CudaImageFeatures/DiscreteGaussian.h"
-#include "itkCudaFeaturesBoundary.h"
+#include "itkCudaFeatures/detail/Boundary.h"
 #include "itkCudaFeaturesImageFilter.h"
 #include "itkDiscreteGaussianImageFilter.h"
 

@@ -2,7 +2,7 @@
 #ifndef itkCudaFeaturesGaussianImageFilter_h
 #define itkCudaFeaturesGaussianImageFilter_h
 
-#include "CudaImageFeatures/detail/GaussianJobs.h"
+#include "CudaImageFeatures/MultiScaleMeasure.h"
 #include "itkCudaFeaturesImageFilter.h"
 
 namespace itk
@@ -62,11 +62,7 @@ protected:
   RunProgram(const typename Superclass::GPUUpdate & update, CudaFeatures::GaussianProgram program) const
   {
     program.approximate = m_Approximate;
-    CudaFeatures::detail::RunGaussian(
-      update.executor,
-      program,
-      { update.input, CudaFeatures::ScalarTypeOf<typename Superclass::InputComponent> },
-      { update.output, CudaFeatures::ScalarTypeOf<typename Superclass::OutputComponent> });
+    CudaFeatures::detail::Run(update.executor, program, update.input, update.output);
   }
 
   void

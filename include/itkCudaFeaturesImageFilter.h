@@ -3,7 +3,7 @@
 #define itkCudaFeaturesImageFilter_h
 
 #include "CudaImageFeatures/detail/StencilJob.h"
-#include "itkCudaFeaturesDriver.h"
+#include "itkCudaFeatures/detail/Driver.h"
 
 namespace itk
 {

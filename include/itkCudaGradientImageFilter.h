@@ -3,9 +3,9 @@
 #define itkCudaGradientImageFilter_h
 
 #include "CudaImageFeatures/Gradient.h"
-#include "itkCudaFeaturesBoundary.h"
+#include "itkCudaFeatures/detail/Boundary.h"
 #include "itkCudaFeaturesImageFilter.h"
-#include "itkCudaFeaturesVectorGradient.h"
+#include "itkCudaFeatures/detail/VectorGradient.h"
 
 namespace itk
 {

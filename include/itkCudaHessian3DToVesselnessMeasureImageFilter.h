@@ -3,7 +3,7 @@
 #define itkCudaHessian3DToVesselnessMeasureImageFilter_h
 
 #include "itkCudaFeaturesImageFilter.h"
-#include "itkCudaFeaturesMeasures.h"
+#include "itkCudaFeatures/detail/Measures.h"
 
 namespace itk
 {

@@ -3,7 +3,7 @@
 #define itkCudaHessianToObjectnessMeasureImageFilter_h
 
 #include "itkCudaFeaturesImageFilter.h"
-#include "itkCudaFeaturesMeasures.h"
+#include "itkCudaFeatures/detail/Measures.h"
 
 namespace itk
 {

@@ -5,7 +5,7 @@
 #include "CudaImageFeatures/LocalExtrema.h"
 #include "CudaImageFeatures/detail/FindMarked.h"
 #include "itkCudaFeaturesImageFilter.h"
-#include "itkCudaFeaturesNeighborhood.h"
+#include "itkCudaFeatures/detail/Neighborhood.h"
 
 #include <optional>
 

@@ -79,14 +79,13 @@ CudaMultiScaleHessianBasedMeasureImageFilter<TInputImage, THessianImage, TOutput
   const auto allocateIf = [](bool wanted, const auto & image) {
     return wanted ? CudaFeatures::detail::TypedImageAccess(image).AllocateForWriting() : CudaFeatures::detail::Volume{};
   };
-  CudaFeatures::detail::RunMultiScale(
+  CudaFeatures::detail::Run(
     update.executor,
     { this->GetGrid(), this->GetSigmas(), *measure, this->GetNonNegativeHessianBasedMeasure(), this->GetApproximate() },
-    { update.input, CudaFeatures::ScalarTypeOf<typename Superclass::InputComponent> },
-    { update.output, CudaFeatures::ScalarTypeOf<typename Superclass::OutputComponent> },
+    update.input,
+    update.output,
     allocateIf(this->GetGenerateScalesOutput(), *this->GetScalesOutput()),
-    { allocateIf(this->GetGenerateHessianOutput(), *this->GetHessianOutput()),
-      CudaFeatures::ScalarTypeOf<HessianComponent> });
+    allocateIf(this->GetGenerateHessianOutput(), *this->GetHessianOutput()));
 }
 } // namespace itk
 

@@ -4,7 +4,7 @@
 
 #include "CudaImageFeatures/FunctorStencil.h"
 #include "itkCudaFeaturesImageFilter.h"
-#include "itkCudaFeaturesNeighborhood.h"
+#include "itkCudaFeatures/detail/Neighborhood.h"
 
 namespace itk
 {

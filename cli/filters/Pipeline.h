@@ -7,7 +7,7 @@
 #include "Settings.h"
 
 #include "factory/Entries.h"
-#include "itkCudaFeaturesImageAccess.h"
+#include "itkCudaFeatures/detail/ImageAccess.h"
 #include "itkImageIOBase.h"
 #include "itkProcessObject.h"
 

@@ -18,8 +18,16 @@ public:
   ~Error() override;
 };
 
+/** The GPU cannot take this work, which a CPU still could. Any other Error is a bad argument or work that failed. */
+class CudaImageFeatures_EXPORT UnavailableError : public Error
+{
+public:
+  explicit UnavailableError(const std::string & message);
+  ~UnavailableError() override;
+};
+
 /** The device, or the module's memory limit, has too little room. */
-class CudaImageFeatures_EXPORT OutOfMemoryError : public Error
+class CudaImageFeatures_EXPORT OutOfMemoryError : public UnavailableError
 {
 public:
   OutOfMemoryError(std::size_t bytesNeeded, std::size_t bytesAvailable);

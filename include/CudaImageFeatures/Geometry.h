@@ -47,6 +47,14 @@ struct Box
   }
 };
 
+/** How the pixels of a 2D or 3D image lie in space. */
+struct Grid
+{
+  unsigned int      dimension;
+  Vec<double, 3>    spacing{ 1, 1, 1 };
+  Matrix<double, 3> direction = Identity<double, 3>();
+};
+
 /** Pixels with no padding between rows. The components of a pixel are adjacent. */
 template <typename TComponent>
 struct ImageView

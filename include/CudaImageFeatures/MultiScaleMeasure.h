@@ -24,22 +24,14 @@ CudaImageFeatures_EXPORT std::size_t
 
 namespace detail
 {
-struct MultiScaleOutputs
-{
-  void *     best;
-  ScalarType bestType;
-  float *    scales;
-  void *     hessians;
-  ScalarType hessianType;
-};
-
+/** `scales` and `hessians` may be left out. */
 CudaImageFeatures_EXPORT void
-LaunchScales(const MultiScaleMeasure &     measure,
-             const ImageView<const void> & input,
-             ScalarType                    inputType,
-             const MultiScaleOutputs &     outputs,
-             const Scratch &               scratch,
-             Stream                        stream);
+Run(const Executor &          executor,
+    const MultiScaleMeasure & measure,
+    const Volume &            input,
+    const Volume &            best,
+    const Volume &            scales = {},
+    const Volume &            hessians = {});
 } // namespace detail
 
 /** Queues `measure` on `stream`, over pixels that are on the current device. `scales` and `hessians`, unless null,
@@ -55,13 +47,21 @@ LaunchMultiScaleMeasure(const MultiScaleMeasure &       measure,
                         THessian *                      hessians = nullptr)
 {
   static_assert(RequireRealOutput<TOutput>::Value && RequireRealOutput<THessian>::Value);
-  detail::LaunchScales(
-    measure,
-    ImageView<const void>{ input.data, input.size, input.components },
-    ScalarTypeOf<TInput>,
-    detail::MultiScaleOutputs{ best, ScalarTypeOf<TOutput>, scales, hessians, ScalarTypeOf<THessian> },
-    scratch,
-    stream);
+  const auto optional = [&input](auto * data, unsigned int components, const char * name) {
+    const detail::PixelFormat pixel{ ScalarTypeOf<std::remove_pointer_t<decltype(data)>>,
+                                     static_cast<int>(components) };
+    return data == nullptr ? detail::Volume{} : detail::DeviceArgument(data, input.size, pixel, name);
+  };
+  detail::RunOnStream(scratch, stream, [&](const auto & executor) {
+    detail::Run(
+      executor,
+      measure,
+      detail::DeviceArgument(
+        input.data, input.size, detail::PixelFormat{ ScalarTypeOf<TInput>, input.components }, "input"),
+      detail::DeviceArgument(best, input.size, detail::PixelFormat{ ScalarTypeOf<TOutput> }, "output"),
+      optional(scales, 1, "scales"),
+      optional(hessians, measure.grid.dimension == 2 ? detail::TensorLength<2> : detail::TensorLength<3>, "Hessians"));
+  });
 }
 } // namespace itk::CudaFeatures
 

@@ -2,14 +2,13 @@
 #ifndef CudaImageFeatures_RecursiveGaussian_h
 #define CudaImageFeatures_RecursiveGaussian_h
 
-#include "CudaImageFeatures/Error.h"
-#include "CudaImageFeatures/Geometry.h"
+#include "CudaImageFeatures/detail/StreamExecutor.h"
 
 #include <vector>
 
 namespace itk::CudaFeatures
 {
-/** Deriche's fourth-order recursion along one axis, with the coefficients that ITK computes. */
+/** Deriche's fourth-order recursion along one axis, scaled as in ITK. */
 struct Recursion
 {
   Vec<double, 4> causal;
@@ -65,18 +64,13 @@ struct GaussianProgram
   [[nodiscard]] int
   OutputsPerComponent() const
   {
-    return combination == Combination::Vector || combination == Combination::Tensor
+    return !passes.empty() && (combination == Combination::Vector || combination == Combination::Tensor)
              ? static_cast<int>(passes.back().fields.size())
              : 1;
   }
 };
 
-struct GaussianGrid
-{
-  unsigned int      dimension;
-  Vec<double, 3>    spacing{ 1, 1, 1 };
-  Matrix<double, 3> direction = Identity<double, 3>();
-};
+using GaussianGrid = Grid;
 
 // Each gives the result of the ITK filter that it is named after. Sigma is in physical units, and `normalize` is
 // NormalizeAcrossScale. They throw an Error for a sigma that is not positive, or an unusable spacing.
@@ -101,13 +95,7 @@ CudaImageFeatures_EXPORT std::size_t
 namespace detail
 {
 CudaImageFeatures_EXPORT void
-LaunchGaussianProgram(const GaussianProgram &       program,
-                      const ImageView<const void> & input,
-                      ScalarType                    inputType,
-                      void *                        output,
-                      ScalarType                    outputType,
-                      const Scratch &               scratch,
-                      Stream                        stream);
+Run(const Executor & executor, const GaussianProgram & program, const Volume & input, const Volume & output);
 } // namespace detail
 
 /** Queues `program` on `stream`, over pixels that are on the current device. `output` may be the input itself when
@@ -120,13 +108,14 @@ LaunchRecursiveGaussian(const GaussianProgram &         program,
                         const Scratch &                 scratch,
                         Stream                          stream = nullptr)
 {
-  detail::LaunchGaussianProgram(program,
-                                ImageView<const void>{ input.data, input.size, input.components },
-                                ScalarTypeOf<TInput>,
-                                output,
-                                ScalarTypeOf<TOutput>,
-                                scratch,
-                                stream);
+  const auto from = detail::DeviceArgument(
+    input.data, input.size, detail::PixelFormat{ ScalarTypeOf<TInput>, input.components }, "input");
+  const auto to = detail::DeviceArgument(
+    output,
+    input.size,
+    detail::PixelFormat{ ScalarTypeOf<TOutput>, input.components * program.OutputsPerComponent() },
+    "output");
+  detail::RunOnStream(scratch, stream, [&](const auto & executor) { detail::Run(executor, program, from, to); });
 }
 } // namespace itk::CudaFeatures
 

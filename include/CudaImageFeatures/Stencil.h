@@ -100,7 +100,8 @@ DescribeStencil(const TOperator &                                      stencil,
            HasWindowKernel<TOperator> && boundary == BoundaryKind::ZeroFlux &&
                stencil.Radius() == StencilOperator<float, float, TOperator::Dimension>().Radius()
              ? WindowDepth<TOperator>
-             : 0 };
+             : 0,
+           TOperator::PrefersTexture };
 }
 
 /** Moves a 2D problem's y axis to z. */

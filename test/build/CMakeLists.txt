@@ -2,12 +2,12 @@
 
 # Shows that the compile errors below come from their definitions alone, and gives the linters both files' commands.
 add_library(CudaImageFeaturesSupported OBJECT Unsupported.cxx consumer/Consumer.cxx)
-target_link_libraries(CudaImageFeaturesSupported PRIVATE CudaImageFeatures)
+target_link_libraries(CudaImageFeaturesSupported PRIVATE CudaImageFeatures::Filters)
 
 function(expect_compile_error name definition message)
   set(target CudaImageFeaturesUnsupported${name})
   add_library(${target} OBJECT EXCLUDE_FROM_ALL Unsupported.cxx)
-  target_link_libraries(${target} PRIVATE CudaImageFeatures)
+  target_link_libraries(${target} PRIVATE CudaImageFeatures::Filters)
   target_compile_definitions(${target} PRIVATE ${definition})
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_test(NAME CompileError.${name}
@@ -73,11 +73,19 @@ endif()
 
 # A static package from the shared library's objects, since a second build would double the time.
 if(type STREQUAL SHARED_LIBRARY AND NOT WIN32)
-  add_library(CudaImageFeaturesStatic STATIC $<TARGET_OBJECTS:CudaImageFeatures>)
-  set_target_properties(CudaImageFeaturesStatic PROPERTIES LINKER_LANGUAGE CXX)
-  target_compile_features(CudaImageFeaturesStatic PUBLIC cxx_std_17)
-  target_link_libraries(CudaImageFeaturesStatic PUBLIC CudaImageFeatures::ITK PRIVATE CUDA::cudart_static)
-  cuda_features_install_package(CudaImageFeaturesStatic static/ COMPONENT StaticForTests EXCLUDE_FROM_ALL)
+  set(below CUDA::cudart_static)
+  set(scope PRIVATE)
+  foreach(layer Core Filters "")
+    set(target CudaImageFeatures${layer}Static)
+    get_target_property(name CudaImageFeatures${layer} EXPORT_NAME)
+    add_library(${target} STATIC $<TARGET_OBJECTS:CudaImageFeatures${layer}>)
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX EXPORT_NAME ${name})
+    target_compile_features(${target} PUBLIC cxx_std_17)
+    target_link_libraries(${target} ${scope} ${below})
+    set(below ${target} CudaImageFeatures::ITK)
+    set(scope PUBLIC)
+  endforeach()
+  cuda_features_install_package(Static static/ COMPONENT StaticForTests EXCLUDE_FROM_ALL)
   add_test(NAME Package.InstallStatic
     COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix} --config $<CONFIG> --component StaticForTests)
   set_tests_properties(Package.InstallStatic PROPERTIES FIXTURES_SETUP installed LABELS build RESOURCE_LOCK build_tree)

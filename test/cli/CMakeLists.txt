@@ -4,9 +4,8 @@ cuda_features_add_tests(CudaImageFeaturesProgramTests
   ReadingTest.cxx
   UsageTest.cxx
   WritingTest.cxx
-  ../manual/Manual.cxx
   ../support/Filters.cxx
-  ../support/Images.cxx
 )
+target_link_libraries(CudaImageFeaturesProgramTests PRIVATE ${itk_libraries})
 target_compile_definitions(CudaImageFeaturesProgramTests PRIVATE PROGRAM_PATH="$<TARGET_FILE:itk-cuda-features>")
 add_dependencies(CudaImageFeaturesProgramTests itk-cuda-features)

@@ -8,24 +8,6 @@
 namespace test
 {
 void
-GPUTest::SetUp()
-{
-  const std::string reason = cuda::WhyNoGPU();
-  ASSERT_FALSE(m_WasRequired && !reason.empty()) << "A GPU is required, but " << reason;
-  if (!reason.empty())
-  {
-    GTEST_SKIP() << reason;
-  }
-  cuda::SetRequireGPU(true);
-}
-
-void
-GPUTest::TearDown()
-{
-  cuda::SetRequireGPU(m_WasRequired);
-}
-
-void
 ExpectSameInSlabs(itk::ProcessObject & filter, std::size_t inputBytes, const std::function<Samples()> & output)
 {
   constexpr std::size_t LeastLimit = 20'000;

@@ -2,28 +2,13 @@
 #ifndef CudaImageFeatures_test_Images_h
 #define CudaImageFeatures_test_Images_h
 
-#include "CudaImageFeatures/Types.h"
-#include "itkCudaFeaturesImageAccess.h"
-
-#include <gtest/gtest.h>
+#include "itkCudaFeatures/detail/ImageAccess.h"
+#include "support/Samples.h"
 
 #include <random>
 
 namespace test
 {
-namespace cuda = itk::CudaFeatures;
-
-/** The components of an image's buffer, with their type erased so that the comparisons are compiled once. */
-struct Samples
-{
-  const void *     data;
-  std::size_t      count;
-  cuda::ScalarType type;
-
-  double
-  operator[](std::size_t i) const;
-};
-
 template <typename TImage>
 Samples
 SamplesOf(const TImage & image)
@@ -32,28 +17,6 @@ SamplesOf(const TImage & image)
            image.GetBufferedRegion().GetNumberOfPixels() * image.GetNumberOfComponentsPerPixel(),
            cuda::ScalarTypeOf<cuda::detail::ImageComponent<TImage>> };
 }
-
-template <typename T>
-Samples
-SamplesOf(const std::vector<T> & values)
-{
-  return { values.data(), values.size(), cuda::ScalarTypeOf<T> };
-}
-
-/** The largest difference over the largest expected magnitude; infinite if only one side is NaN somewhere. */
-double
-RelativeError(const Samples & actual, const Samples & expected);
-
-/** Within `tolerance` as RelativeError; integers may differ by 1, which truncation can cause, in `share` of places. */
-::testing::AssertionResult
-IsClose(const Samples & actual, const Samples & expected, double tolerance, double share = 0.002);
-
-::testing::AssertionResult
-IsIdentical(const Samples & actual, const Samples & expected);
-
-/** Noise between `low` and `high`. */
-void
-FillWithNoise(const Samples & samples, double low, double high, unsigned int seed);
 
 /** Anisotropic spacing, a direction that is oblique to every axis, and an origin away from zero. */
 template <unsigned int VDimension>

@@ -2,49 +2,13 @@
 #ifndef CudaImageFeatures_detail_Executor_h
 #define CudaImageFeatures_detail_Executor_h
 
-#include "CudaImageFeatures/Geometry.h"
-#include "CudaImageFeatures/detail/Memory.h"
+#include "CudaImageFeatures/detail/Volume.h"
 
 #include <functional>
 #include <vector>
 
 namespace itk::CudaFeatures::detail
 {
-enum class Residence
-{
-  Host,
-  PinnedHost,
-  Device
-};
-
-/** Pixels, wherever they are. */
-struct Volume
-{
-  void *      data = nullptr;
-  Box         box{};
-  std::size_t pixelBytes = 0;
-  Residence   residence = Residence::Host;
-  /** Keeps the memory allocated, or pinned, where the module is the one to do that. */
-  std::shared_ptr<void> owner = nullptr;
-
-  [[nodiscard]] std::size_t
-  Bytes() const
-  {
-    return static_cast<std::size_t>(PixelCount(box.size)) * pixelBytes;
-  }
-  [[nodiscard]] bool
-  IsOnDevice() const
-  {
-    return residence == Residence::Device;
-  }
-};
-
-CudaImageFeatures_EXPORT Volume
-MakeDeviceVolume(const Box & box, std::size_t pixelBytes);
-
-CudaImageFeatures_EXPORT Volume
-MakeHostVolume(const Box & box, std::size_t pixelBytes);
-
 /** A part of a job, with everything it needs on the device and compact. */
 struct Piece
 {
@@ -56,9 +20,16 @@ struct Piece
   std::vector<void *> outputs;
   void *              scratch;
   Stream              stream;
+
+  /** The region in the coordinates of the inputs. */
+  [[nodiscard]] Box
+  RegionInInputs() const
+  {
+    return region.RelativeTo(inputBox.start);
+  }
 };
 
-/** Work that can be done piece by piece. There is at least one input, and all share one box. */
+/** Work that can be done piece by piece. All inputs share one box. */
 struct Job
 {
   Box                 region{};
@@ -69,47 +40,80 @@ struct Job
   Extent       radius{};
   Vec<bool, 3> periodic{};
   Vec<bool, 3> canCut{ true, true, true };
+  /** Pieces start a multiple of this from the region's start. */
+  Extent grain{ 1, 1, 1 };
   /** Scratch for a piece whose input box is at most this size. */
   std::function<std::size_t(const Extent &)> scratchBytes;
+  /** With nothing to transfer, the job is cut only to keep the scratch within this. */
+  std::size_t residentBytes = std::size_t{ 512 } << 20;
   /** Queues the kernels. It is called from several threads at once. */
   std::function<void(const Piece &)> compute;
   /** Of the whole update, for progress. */
   double share = 1;
+
+  Job() = default;
+
+  /** Fills the outputs, which share one box. */
+  Job(std::vector<Volume> from, std::vector<Volume> to)
+    : region(to.front().box)
+    , inputs(std::move(from))
+    , outputs(std::move(to))
+  {}
 };
 
-/** Moves pieces up, through their kernels and down again on several threads at once, so that the three overlap. */
+/** What an algorithm is written against, once: ThreadedExecutor runs it on images that may be on the host, and
+ * StreamExecutor for the launchers. Calls take effect in order. */
 class CudaImageFeatures_EXPORT Executor
 {
 public:
-  /** What the caller's framework provides. */
-  struct Host
-  {
-    int threads;
-    /** Calls the function for each index below the count. The calls need not run at the same time. */
-    std::function<void(int, const std::function<void(int)> &)> parallelFor;
-    /** Told of each step, from any thread; it stops the work by throwing. */
-    std::function<void(double)> addProgress;
-  };
+  Executor() = default;
+  Executor(const Executor &) = delete;
+  Executor &
+  operator=(const Executor &) = delete;
+  virtual ~Executor();
 
-  /** Works on the current device. */
-  explicit Executor(Host host);
+  /** An OutOfMemoryError comes before any work. */
+  virtual void
+  Run(const Job & job) const = 0;
 
-  /** Returns, or throws, only when nothing is queued any more. An OutOfMemoryError comes before any work. */
+  /** Copies between volumes of one size and format, of which at least one is on the device. */
+  virtual void
+  Copy(const Volume & from, const Volume & to) const = 0;
+
+  /** A volume on the device, which must not outlive the executor. \throws OutOfMemoryError */
+  [[nodiscard]] virtual Volume
+  Allocate(const Box & box, const PixelFormat & pixel) const = 0;
+
+  /** Runs `launch` once, for kernels whose data is on the device already. */
   void
-  Run(const Job & job) const;
-
-  /** Runs a job that cannot be cut, with no halo, as one piece. The transfers still use all the threads. */
-  void
-  RunWhole(const Job & job) const;
-
-  /** Copies between a host and a device volume of the same size, with no further device memory. */
-  void
-  Copy(const Volume & from, const Volume & to) const;
-
-private:
-  Host m_Host;
-  int  m_Device;
+  Queue(const std::function<void(Stream)> & launch) const;
 };
+
+/** Where the volumes between the jobs of an algorithm lie: on the device, or on the host when they do not fit. */
+struct CudaImageFeatures_EXPORT Workspace
+{
+  const Executor & executor;
+  bool             onDevice;
+
+  [[nodiscard]] Volume
+  Temporary(const Box & box, const PixelFormat & pixel) const;
+
+  /** `volume` itself, or a stand-in on the device that many jobs can use with no transfer. It holds nothing yet. */
+  [[nodiscard]] Volume
+  StandIn(const Volume & volume) const;
+
+  /** A StandIn with the pixels of `volume`. */
+  [[nodiscard]] Volume
+  Load(const Volume & volume) const;
+
+  /** Gives `volume` the pixels of its StandIn. */
+  void
+  Store(const Volume & standIn, const Volume & volume) const;
+};
+
+/** Calls `run` with a workspace on the device and, if that runs out of memory, again with one on the host. */
+CudaImageFeatures_EXPORT void
+WithWorkspace(const Executor & executor, const std::function<void(const Workspace &)> & run);
 } // namespace itk::CudaFeatures::detail
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CudaImageFeatures_detail_Launch_cuh
 #define CudaImageFeatures_detail_Launch_cuh
 
-#include "CudaImageFeatures/detail/StencilPlan.h"
+#include "CudaImageFeatures/detail/Device.h"
 #include "CudaImageFeatures/detail/Validation.h"
 
 #include <cuda_runtime.h>

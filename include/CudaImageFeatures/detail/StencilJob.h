@@ -16,22 +16,18 @@ StencilJob(const TOperator &                               stencil,
            const Volume &                                  output,
            const Boundary<typename TOperator::InputType> & boundary = {})
 {
-  using Input = typename TOperator::InputType;
-  Job job;
-  job.region = output.box;
-  job.inputs = { input };
-  job.outputs = { output };
+  Job job({ input }, { output });
   job.radius = Cast<std::int64_t>(stencil.Radius());
   job.periodic = Vec<bool, 3>::Filled(boundary.kind == BoundaryKind::Periodic);
-  job.compute =
-    [stencil, boundary, components = static_cast<int>(input.pixelBytes / sizeof(Input))](const Piece & piece) {
-      LaunchStencil(stencil,
-                    { static_cast<const Input *>(piece.inputs[0]), piece.inputBox.size, components },
-                    static_cast<typename TOperator::OutputType *>(piece.outputs[0]),
-                    piece.stream,
-                    boundary,
-                    piece.region.RelativeTo(piece.inputBox.start));
-    };
+  job.compute = [stencil, boundary, components = input.pixel.components](const Piece & piece) {
+    LaunchStencil(
+      stencil,
+      { static_cast<const typename TOperator::InputType *>(piece.inputs[0]), piece.inputBox.size, components },
+      static_cast<typename TOperator::OutputType *>(piece.outputs[0]),
+      piece.stream,
+      boundary,
+      piece.RegionInInputs());
+  };
   return job;
 }
 } // namespace itk::CudaFeatures::detail

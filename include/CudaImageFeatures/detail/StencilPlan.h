@@ -2,8 +2,8 @@
 #ifndef CudaImageFeatures_detail_StencilPlan_h
 #define CudaImageFeatures_detail_StencilPlan_h
 
-#include "CudaImageFeatures/Error.h"
 #include "CudaImageFeatures/Geometry.h"
+#include "CudaImageFeatures/detail/Device.h"
 
 #include <functional>
 #include <vector>
@@ -11,7 +11,6 @@
 // The engine works in 3D. A 2D image of W x H is given to it as W x 1 x H, so that z is always the outermost axis.
 namespace itk::CudaFeatures::detail
 {
-inline constexpr int WarpSize = 32;
 inline constexpr int MostTileThreads = 256;
 /** Blocks that the tile kernel leaves registers for on a multiprocessor. */
 inline constexpr int ResidentTiles = 4;
@@ -69,7 +68,8 @@ struct StencilProblem
   /** Shared memory that each computing warp needs beside the tile. */
   int warpStagingBytes;
   /** The planes of a window, or 0 where the operator or the boundary does not suit the window kernel. */
-  int windowDepth;
+  int  windowDepth;
+  bool windowsUseTexture;
 };
 
 /** The part of the image that a block computes, and how it lies in shared memory with its halo.
@@ -116,20 +116,13 @@ struct StencilSlab
   unsigned long long texture;
 };
 
-struct StencilLimits
-{
-  std::int64_t textureTexels;
-  std::int64_t textureAlignment;
-  int          sharedBytes;
-};
-
 /** Whether the smallest tile fits, whatever the size of the image. */
 CudaImageFeatures_EXPORT bool
 FitsSharedMemory(const StencilProblem & problem, int sharedBytes);
 
 /** Chooses the tile, and cuts the region into slabs that a texture and a grid can hold. */
 CudaImageFeatures_EXPORT std::vector<StencilSlab>
-                         PlanStencil(const StencilProblem & problem, const StencilLimits & limits);
+                         PlanStencil(const StencilProblem & problem, const DeviceLimits & limits);
 
 CudaImageFeatures_EXPORT void
 ValidateStencil(const StencilProblem & problem,
@@ -138,10 +131,7 @@ ValidateStencil(const StencilProblem & problem,
                 int                    mostComponents,
                 std::size_t            outputAlignment);
 
-CudaImageFeatures_EXPORT StencilLimits
-CurrentDeviceLimits();
-
-/** Plans for the current device, and calls `launch` for each slab with a texture that outlives the kernel. */
+/** Plans for the current device, and calls `launch` for each slab with the texture that its kernel reads, if any. */
 CudaImageFeatures_EXPORT void
 DispatchStencil(const StencilProblem & problem, Stream stream, const std::function<void(const StencilSlab &)> & launch);
 } // namespace itk::CudaFeatures::detail

@@ -16,6 +16,9 @@ CudaImageFeatures_EXPORT void
 ValidateSize(const Extent & size, unsigned int dimension, int components, std::size_t componentBytes);
 
 CudaImageFeatures_EXPORT void
+ValidateDimension(unsigned int dimension);
+
+CudaImageFeatures_EXPORT void
 ValidateSpacing(double spacing, unsigned int axis);
 
 CudaImageFeatures_EXPORT void
@@ -26,10 +29,6 @@ ValidateInputHolds(const void * pixels, const Box & buffer, const Box & request)
 
 CudaImageFeatures_EXPORT void
 ValidateScratch(const Scratch & scratch, std::size_t bytesNeeded);
-
-/** Throws unless `status`, a cudaError_t, is success. */
-CudaImageFeatures_EXPORT void
-CheckStatus(int status, const char * call);
 } // namespace itk::CudaFeatures::detail
 
 #endif

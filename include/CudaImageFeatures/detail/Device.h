@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_detail_Device_h
+#define CudaImageFeatures_detail_Device_h
+
+#include "CudaImageFeatures/Runtime.h"
+
+namespace itk::CudaFeatures::detail
+{
+inline constexpr int WarpSize = 32;
+
+/** Throws unless `status`, a cudaError_t, is success. */
+CudaImageFeatures_EXPORT void
+CheckStatus(int status, const char * call);
+
+/** The device's number, where `device` may be CurrentDevice. */
+CudaImageFeatures_EXPORT int
+ResolveDevice(int device);
+
+/** The device that holds `pointer`. */
+CudaImageFeatures_EXPORT int
+DeviceOf(const void * pointer);
+
+/** Waits for the work that other libraries have queued on the default stream. */
+CudaImageFeatures_EXPORT void
+FinishDefaultStream();
+
+struct DeviceLimits
+{
+  std::int64_t textureTexels;
+  std::int64_t textureAlignment;
+  int          sharedBytes;
+};
+
+CudaImageFeatures_EXPORT DeviceLimits
+CurrentDeviceLimits();
+
+/** Makes a device current on this thread. The one that was current comes back at the end, whoever changed it. */
+class CudaImageFeatures_EXPORT DeviceScope
+{
+public:
+  explicit DeviceScope(int device);
+  ~DeviceScope();
+  DeviceScope(const DeviceScope &) = delete;
+  DeviceScope &
+  operator=(const DeviceScope &) = delete;
+
+private:
+  int m_Previous;
+};
+} // namespace itk::CudaFeatures::detail
+
+#endif

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "core/execution/JobPlan.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace itk::CudaFeatures::detail
+{
+namespace
+{
+/** Device bytes of a piece: large enough to hide each call's latency, small enough that the overlap starts early. */
+constexpr std::size_t LeastPieceBytes = std::size_t{ 1 } << 20;
+constexpr std::size_t MostPieceBytes = std::size_t{ 20 } << 20;
+
+/** Whether a box of this size is one stretch of a buffer's memory. */
+bool
+IsContiguous(const Extent & size, const Extent & buffer)
+{
+  return size[0] == buffer[0] ? size[1] == buffer[1] || size[2] == 1 : size[1] == 1 && size[2] == 1;
+}
+
+const Box &
+BoxOfInputs(const Job & job)
+{
+  return job.inputs.empty() ? job.region : job.inputs.front().box;
+}
+} // namespace
+
+LaneLayout::LaneLayout(const Job & job, const Extent & pieceSize)
+{
+  const Extent & whole = BoxOfInputs(job).size;
+  Extent         inputSize = pieceSize;
+  bool           wraps = false;
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    inputSize[axis] = std::min(pieceSize[axis] + 2 * job.radius[axis], whole[axis]);
+    wraps = wraps || (job.periodic[axis] && inputSize[axis] < whole[axis]);
+  }
+  for (const Volume & input : job.inputs)
+  {
+    // A halo that is cut short at the edge could leave less than the whole of an inner axis.
+    const bool direct = input.IsOnDevice() && !wraps && input.box.size == whole && pieceSize[0] == whole[0] &&
+                        (pieceSize[1] == whole[1] || inputSize[2] == 1);
+    inputs.push_back(direct ? InPlace : Add(PixelCount(inputSize) * input.pixel.Bytes()));
+  }
+  for (const Volume & output : job.outputs)
+  {
+    const bool direct = output.IsOnDevice() && IsContiguous(pieceSize, output.box.size);
+    outputs.push_back(direct ? InPlace : Add(PixelCount(pieceSize) * output.pixel.Bytes()));
+  }
+  scratch = Add(job.scratchBytes ? job.scratchBytes(inputSize) : 0);
+}
+
+std::size_t
+LaneLayout::Add(std::size_t count)
+{
+  return std::exchange(bytes, bytes + RoundUp(count, DeviceAlignment));
+}
+
+Box
+InputBoxOf(const Job & job, const Box & region)
+{
+  return InputFor(region, job.radius, job.periodic, BoxOfInputs(job));
+}
+
+JobPlan
+PlanJob(const Job & job, int threads, std::size_t budget)
+{
+  std::size_t transferBytes = 0;
+  for (const auto * volumes : { &job.inputs, &job.outputs })
+  {
+    for (const Volume & volume : *volumes)
+    {
+      transferBytes += volume.IsOnDevice() ? 0 : PixelCount(job.region.size) * volume.pixel.Bytes();
+    }
+  }
+  const std::size_t lanes = transferBytes == 0 ? 1 : std::clamp(threads, 1, MostLanesOfAnUpdate);
+  const std::size_t target =
+    transferBytes == 0 ? job.residentBytes : std::clamp(transferBytes / lanes, LeastPieceBytes, MostPieceBytes);
+  const PieceRules rules{ job.region.size,
+                          job.radius,
+                          job.canCut,
+                          [&job](const Extent & size) { return LaneLayout(job, size).bytes; },
+                          job.grain };
+  const Extent     size = ChoosePieceSize(rules, std::min(target, std::max(budget / lanes, LeastPieceBytes)), budget);
+
+  JobPlan           plan{ CutIntoPieces(job.region, size), LaneLayout(job, size), 1 };
+  const std::size_t laneBytes = plan.layout.bytes;
+  plan.lanes = static_cast<int>(std::min({ lanes, plan.pieces.size(), laneBytes == 0 ? lanes : budget / laneBytes }));
+  return plan;
+}
+} // namespace itk::CudaFeatures::detail

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "CudaImageFeatures/RecursiveGaussian.h"
+#include "CudaImageFeatures/detail/Validation.h"
+#include "core/gaussian/Deriche.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace itk::CudaFeatures
+{
+namespace
+{
+using Combination = GaussianProgram::Combination;
+using AxisRecursions = Vec<Recursion, 3>;
+
+Recursion
+MakeRecursion(const GaussianGrid & grid, unsigned int axis, double sigma, int order, bool normalize)
+{
+  constexpr double LeastSpacing = 1e-8;
+  detail::ValidateAxis(axis, grid.dimension);
+  detail::ValidateSpacing(grid.spacing[axis], axis);
+  if (std::abs(grid.spacing[axis]) < LeastSpacing)
+  {
+    throw Error("The spacing along axis " + std::to_string(axis) + " is suspiciously small: under 1e-8.");
+  }
+  if (!(sigma > 0) || std::isinf(sigma))
+  {
+    throw Error("Sigma must be greater than zero, and finite.");
+  }
+  if (order < 0 || order > 2)
+  {
+    throw Error("The order of a recursive Gaussian must be 0, 1 or 2.");
+  }
+  const double sign = order == 1 && grid.spacing[axis] < 0 ? -1 : 1;
+  return detail::DericheRecursion(
+    sigma / std::abs(grid.spacing[axis]), order, sign * (normalize ? std::pow(sigma, order) : 1));
+}
+
+GaussianProgram
+EmptyProgram(const GaussianGrid & grid, bool differentiates)
+{
+  detail::ValidateDimension(grid.dimension);
+  GaussianProgram program;
+  program.dimension = grid.dimension;
+  program.differentiates = differentiates;
+  return program;
+}
+
+/** Runs from the last axis to x. Results that start with the same recursions share those passes. */
+void
+AddSharedPasses(GaussianProgram & program, const std::vector<AxisRecursions> & results)
+{
+  std::vector<int> sources(results.size(), 0);
+  for (unsigned int axis = program.dimension; axis-- > 0;)
+  {
+    std::vector<GaussianProgram::Field> fields;
+    for (std::size_t i = 0; i < results.size(); ++i)
+    {
+      const GaussianProgram::Field field{ sources[i], results[i][axis] };
+      const auto                   same = [&](const auto & other) {
+        return axis > 0 && other.source == field.source && other.recursion == field.recursion;
+      };
+      sources[i] = static_cast<int>(std::find_if(fields.begin(), fields.end(), same) - fields.begin());
+      if (sources[i] == static_cast<int>(fields.size()))
+      {
+        fields.push_back(field);
+      }
+    }
+    program.passes.push_back({ axis, fields });
+  }
+}
+
+/** One result for each axis: a derivative along it, and smoothing along the others.
+ * As in ITK, the derivative takes the last sigma and the smoothing the others in order, whatever their axes. */
+GaussianProgram
+AxisDerivatives(const GaussianGrid &   grid,
+                const Vec<double, 3> & sigma,
+                int                    order,
+                bool                   normalize,
+                Combination            combination)
+{
+  GaussianProgram             program = EmptyProgram(grid, true);
+  std::vector<AxisRecursions> results(grid.dimension);
+  for (unsigned int derived = 0; derived < grid.dimension; ++derived)
+  {
+    for (unsigned int axis = 0; axis < grid.dimension; ++axis)
+    {
+      results[derived][axis] = axis == derived
+                                 ? MakeRecursion(grid, axis, sigma[grid.dimension - 1], order, normalize)
+                                 : MakeRecursion(grid, axis, sigma[axis < derived ? axis : axis - 1], 0, normalize);
+    }
+    program.weights[derived] = std::pow(grid.spacing[derived], -order);
+  }
+  AddSharedPasses(program, results);
+  program.combination = combination;
+  return program;
+}
+} // namespace
+
+GaussianProgram
+RecursiveGaussian(const GaussianGrid & grid, double sigma, unsigned int axis, int order, bool normalize)
+{
+  GaussianProgram program = EmptyProgram(grid, order > 0);
+  program.passes = { { axis, { { 0, MakeRecursion(grid, axis, sigma, order, normalize) } } } };
+  return program;
+}
+
+GaussianProgram
+SmoothingRecursiveGaussian(const GaussianGrid & grid, const Vec<double, 3> & sigma)
+{
+  GaussianProgram program = EmptyProgram(grid, false);
+  // ITK's order, which keeps its roundings: the last axis, then the others from x on.
+  for (unsigned int i = 0; i < grid.dimension; ++i)
+  {
+    const unsigned int axis = (i + grid.dimension - 1) % grid.dimension;
+    program.passes.push_back({ axis, { { 0, MakeRecursion(grid, axis, sigma[axis], 0, false) } } });
+  }
+  return program;
+}
+
+GaussianProgram
+GradientRecursiveGaussian(const GaussianGrid & grid, const Vec<double, 3> & sigma, bool normalize)
+{
+  GaussianProgram program = AxisDerivatives(grid, sigma, 1, normalize, Combination::Vector);
+  program.rotation = grid.direction;
+  return program;
+}
+
+GaussianProgram
+GradientMagnitudeRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize)
+{
+  return AxisDerivatives(grid, Vec<double, 3>::Filled(sigma), 1, normalize, Combination::Norm);
+}
+
+GaussianProgram
+LaplacianRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize)
+{
+  return AxisDerivatives(grid, Vec<double, 3>::Filled(sigma), 2, normalize, Combination::Sum);
+}
+
+GaussianProgram
+HessianRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize)
+{
+  GaussianProgram             program = EmptyProgram(grid, true);
+  std::vector<AxisRecursions> results;
+  for (unsigned int row = 0; row < grid.dimension; ++row)
+  {
+    for (unsigned int column = row; column < grid.dimension; ++column)
+    {
+      program.weights[static_cast<unsigned int>(results.size())] = 1 / (grid.spacing[row] * grid.spacing[column]);
+      AxisRecursions & result = results.emplace_back();
+      for (unsigned int axis = 0; axis < grid.dimension; ++axis)
+      {
+        result[axis] = MakeRecursion(grid, axis, sigma, (axis == row ? 1 : 0) + (axis == column ? 1 : 0), normalize);
+      }
+    }
+  }
+  AddSharedPasses(program, results);
+  program.combination = Combination::Tensor;
+  return program;
+}
+} // namespace itk::CudaFeatures

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "core/runtime/DeviceMemory.h"
+
+#include "CudaImageFeatures/detail/Immortal.h"
+#include "core/runtime/Check.h"
+#include "core/runtime/Counters.h"
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+
+namespace itk::CudaFeatures::detail
+{
+namespace
+{
+constexpr std::size_t MostCachedBytes = std::size_t{ 1 } << 30;
+constexpr std::size_t MostCachedBlocks = 32;
+
+struct Block
+{
+  int         device;
+  void *      pointer;
+  std::size_t bytes;
+};
+
+/** Keeps recently used blocks, since cudaMalloc is slow and cudaFree waits for the whole device. */
+class Pool
+{
+public:
+  std::shared_ptr<void>
+  Allocate(std::size_t bytes)
+  {
+    const int         device = ResolveDevice(CurrentDevice);
+    const std::size_t limit = GetMemoryLimitInBytes();
+    std::unique_lock  lock(m_Mutex);
+    if (bytes > Left(limit))
+    {
+      throw OutOfMemoryError(bytes, Left(limit));
+    }
+    // Under a limit, a larger block would take room that the caller's plan counts on.
+    const std::size_t most = limit == NoMemoryLimit ? bytes + bytes / 4 : bytes;
+    auto              block = std::find_if(m_Cached.begin(), m_Cached.end(), [&](const Block & b) {
+      return b.device == device && b.bytes >= bytes && b.bytes <= most;
+    });
+    if (block != m_Cached.end())
+    {
+      m_CachedBytes -= block->bytes;
+      m_InUse.splice(m_InUse.begin(), m_Cached, block);
+    }
+    else
+    {
+      Trim(Left(limit) - bytes);
+      std::list<Block> fresh{ { device, nullptr, bytes } };
+      fresh.front().pointer = Malloc(bytes);
+      m_InUse.splice(m_InUse.begin(), fresh);
+    }
+    block = m_InUse.begin();
+    m_BytesInUse += block->bytes;
+    GetCounters().peakDeviceBytes = std::max<std::uint64_t>(GetCounters().peakDeviceBytes, m_BytesInUse);
+    Trim(Left(limit));
+    lock.unlock();
+    return { block->pointer, [this, block](void *) { GiveBack(block); } };
+  }
+
+  std::size_t
+  BytesLeft()
+  {
+    const std::size_t     limit = GetMemoryLimitInBytes();
+    const std::lock_guard lock(m_Mutex);
+    return Left(limit);
+  }
+
+  void
+  FreeCached()
+  {
+    const std::lock_guard lock(m_Mutex);
+    Trim(0);
+  }
+
+  void
+  ResetPeak()
+  {
+    const std::lock_guard lock(m_Mutex);
+    GetCounters().peakDeviceBytes = m_BytesInUse;
+  }
+
+private:
+  [[nodiscard]] std::size_t
+  Left(std::size_t limit) const
+  {
+    return limit - std::min(limit, m_BytesInUse);
+  }
+
+  void *
+  Malloc(std::size_t bytes)
+  {
+    void *      pointer = nullptr;
+    cudaError_t status = ITK_CUDA_FEATURES_TRY(cudaMalloc, &pointer, bytes);
+    if (status == cudaErrorMemoryAllocation && !m_Cached.empty())
+    {
+      cudaGetLastError();
+      Trim(0);
+      status = ITK_CUDA_FEATURES_TRY(cudaMalloc, &pointer, bytes);
+    }
+    if (status == cudaErrorMemoryAllocation)
+    {
+      cudaGetLastError();
+      std::size_t available = 0;
+      std::size_t total = 0;
+      ITK_CUDA_FEATURES_CALL(cudaMemGetInfo, &available, &total);
+      throw OutOfMemoryError(bytes, available);
+    }
+    Check(status, "cudaMalloc");
+    GetCounters().deviceBytes += bytes;
+    return pointer;
+  }
+
+  void
+  GiveBack(std::list<Block>::iterator block)
+  {
+    const std::lock_guard lock(m_Mutex);
+    m_BytesInUse -= block->bytes;
+    m_CachedBytes += block->bytes;
+    // A block too large to keep goes to the end, so that it does not push the others out first.
+    m_Cached.splice(block->bytes > MostCachedBytes ? m_Cached.end() : m_Cached.begin(), m_InUse, block);
+    Trim(MostCachedBytes);
+  }
+
+  void
+  Trim(std::size_t bytesToKeep)
+  {
+    while (m_CachedBytes > bytesToKeep || m_Cached.size() > MostCachedBlocks)
+    {
+      const Block oldest = m_Cached.back();
+      m_Cached.pop_back();
+      ReleaseQuietly([&oldest] { return cudaFree(oldest.pointer); });
+      m_CachedBytes -= oldest.bytes;
+      GetCounters().deviceBytes -= oldest.bytes;
+    }
+  }
+
+  std::mutex       m_Mutex;
+  std::list<Block> m_InUse;
+  /** The most recently used first. */
+  std::list<Block> m_Cached;
+  std::size_t      m_BytesInUse = 0;
+  std::size_t      m_CachedBytes = 0;
+};
+} // namespace
+
+std::shared_ptr<void>
+AllocateOnDevice(std::size_t bytes)
+{
+  return Immortal<Pool>().Allocate(bytes);
+}
+
+std::size_t
+BytesLeftUnderLimit()
+{
+  return Immortal<Pool>().BytesLeft();
+}
+
+void
+FreeCachedDeviceMemory() noexcept
+{
+  Immortal<Pool>().FreeCached();
+}
+
+void
+ResetPeakDeviceBytes() noexcept
+{
+  Immortal<Pool>().ResetPeak();
+}
+} // namespace itk::CudaFeatures::detail

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_src_Handles_h
+#define CudaImageFeatures_src_Handles_h
+
+#include "core/runtime/Check.h"
+#include "core/runtime/Counters.h"
+
+#include <utility>
+
+namespace itk::CudaFeatures::detail
+{
+/** Owns a CUDA handle. */
+template <typename THandle, cudaError_t(CUDARTAPI * VDestroy)(THandle)>
+class Owned
+{
+public:
+  explicit Owned(THandle handle) noexcept
+    : m_Handle(handle)
+  {
+    ++GetCounters().handles;
+  }
+  Owned(Owned && other) noexcept
+    : m_Handle(std::exchange(other.m_Handle, THandle{}))
+  {}
+  Owned &
+  operator=(Owned && other) noexcept
+  {
+    std::swap(m_Handle, other.m_Handle);
+    return *this;
+  }
+  ~Owned()
+  {
+    if (m_Handle != THandle{})
+    {
+      ReleaseQuietly([this] { return VDestroy(m_Handle); });
+      --GetCounters().handles;
+    }
+  }
+
+  [[nodiscard]] THandle
+  Get() const noexcept
+  {
+    return m_Handle;
+  }
+
+private:
+  THandle m_Handle;
+};
+
+using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
+using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
+using OwnedTexture = Owned<cudaTextureObject_t, cudaDestroyTextureObject>;
+
+inline OwnedStream
+MakeStream()
+{
+  cudaStream_t stream{};
+  ITK_CUDA_FEATURES_CALL(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
+  return OwnedStream(stream);
+}
+
+inline OwnedEvent
+MakeEvent()
+{
+  cudaEvent_t event{};
+  ITK_CUDA_FEATURES_CALL(cudaEventCreateWithFlags, &event, cudaEventDisableTiming);
+  return OwnedEvent(event);
+}
+} // namespace itk::CudaFeatures::detail
+
+#endif

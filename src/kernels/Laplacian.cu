@@ -1,6 +1,0 @@
-// SPDX-License-Identifier: Apache-2.0
-#include "CudaImageFeatures/Laplacian.h"
-#include "kernels/Instantiate.cuh"
-
-#define INSTANTIATE(T) INSTANTIATE_TO_REAL(LaplacianOperator, T)
-ITK_CUDA_FEATURES_FOR_EACH_REAL(INSTANTIATE)

@@ -1,0 +1,4 @@
+# No ITK.
+cuda_features_add_tests(CudaImageFeaturesCoreTests
+  PlanTest.cxx
+)
