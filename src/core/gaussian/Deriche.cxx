@@ -17,21 +17,28 @@ constexpr std::array<Pair, 3> Weights{ { { { { 1.3530, -1.8151 }, { -0.3531, -0.
                                          { { { -0.6724, 3.4327 }, { 0.6724, -0.6100 } } },
                                          { { { -1.3563, -5.2318 }, { 0.3446, 2.2355 } } } } };
 
-/** The sum of k^power times the response over both sides, which for an odd power are taken as opposite. */
+/** The sum of k^power times the response, over all k from 1 on. */
 Wide
-Moment(const Pair & weights, const Pair & poles, int power)
+TailMoment(const Pair & weights, const Pair & poles, int power)
 {
   Wide sum = 0;
   for (unsigned int i = 0; i < 2; ++i)
   {
     const Complex p = poles[i];
     const Complex rest = Wide{ 1 } - p;
-    const Complex series = power == 0   ? (Wide{ 1 } + p) / rest
-                           : power == 1 ? Wide{ 2 } * p / (rest * rest)
-                                        : Wide{ 2 } * p * (Wide{ 1 } + p) / (rest * rest * rest);
+    const Complex series = power == 0   ? p / rest
+                           : power == 1 ? p / (rest * rest)
+                                        : p * (Wide{ 1 } + p) / (rest * rest * rest);
     sum += (weights[i] * series).real();
   }
   return sum;
+}
+
+/** The response to a constant, of the symmetric filter that has these weights. */
+Wide
+Area(const Pair & weights, const Pair & poles)
+{
+  return (weights[0] + weights[1]).real() + 2 * TailMoment(weights, poles, 0);
 }
 } // namespace
 
@@ -47,37 +54,39 @@ DericheRecursion(double sigmaInPixels, int order, double gain)
   if (order == 2)
   {
     // A share of the Gaussian itself makes the response to a constant vanish.
-    const Wide share = Moment(weights, poles, 0) / Moment(Weights[0], poles, 0);
+    const Wide share = Area(weights, poles) / Area(Weights[0], poles);
     weights = { weights[0] - share * Weights[0][0], weights[1] - share * Weights[0][1] };
   }
-  const Wide scale = gain * std::array<Wide, 3>{ 1, -1, 2 }[order] / Moment(weights, poles, order);
+  const Wide scale =
+    gain / (order == 0 ? Area(weights, poles) : (order == 1 ? -2 : 1) * TailMoment(weights, poles, order));
+  // For order 2 the sum of the weights would be the same, but it cancels at a small sigma.
+  const Wide center = scale * (order == 2 ? -2 * TailMoment(weights, poles, 0) : (weights[0] + weights[1]).real());
 
-  // Each wave is a ratio of polynomials in the delay, and the recursion is their sum over the common denominator.
+  // Each wave's tail is a ratio of polynomials in the delay, and the recursion is their sum over the common
+  // denominator.
   std::array<std::array<Wide, 3>, 2> denominators{};
   std::array<std::array<Wide, 3>, 2> numerators{};
   for (unsigned int i = 0; i < 2; ++i)
   {
     denominators[i] = { 1, -2 * poles[i].real(), std::norm(poles[i]) };
-    numerators[i] = { weights[i].real(), -(weights[i] * std::conj(poles[i])).real(), 0 };
+    numerators[i] = { 0, (weights[i] * poles[i]).real(), -weights[i].real() * std::norm(poles[i]) };
   }
   std::array<Wide, 5> denominator{};
-  std::array<Wide, 5> numerator{};
+  std::array<Wide, 5> tail{};
   for (unsigned int i = 0; i < 3; ++i)
   {
     for (unsigned int j = 0; j < 3; ++j)
     {
       denominator[i + j] += denominators[0][i] * denominators[1][j];
-      numerator[i + j] += scale * (numerators[0][i] * denominators[1][j] + numerators[1][i] * denominators[0][j]);
+      tail[i + j] += scale * (numerators[0][i] * denominators[1][j] + numerators[1][i] * denominators[0][j]);
     }
   }
 
-  // The other side is the mirror image, less the sample in the middle.
   Recursion recursion{ {}, {}, {}, sigmaInPixels };
   for (unsigned int k = 0; k < 4; ++k)
   {
-    recursion.causal[k] = static_cast<double>(numerator[k]);
-    recursion.anticausal[k] =
-      static_cast<double>((order == 1 ? -1 : 1) * (numerator[k + 1] - numerator[0] * denominator[k + 1]));
+    recursion.causal[k] = static_cast<double>(center * denominator[k] + tail[k]);
+    recursion.anticausal[k] = static_cast<double>((order == 1 ? -1 : 1) * tail[k + 1]);
     recursion.feedback[k] = static_cast<double>(denominator[k + 1]);
   }
   return recursion;
