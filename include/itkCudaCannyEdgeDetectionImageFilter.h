@@ -12,8 +12,8 @@ namespace itk
  * \brief CannyEdgeDetectionImageFilter on a GPU, in 2D and 3D.
  *
  * ITK's class cannot be subclassed, so this one has the same interface and holds one for the CPU path. The input and
- * the output hold the same type, float or double. The whole image is always computed, and five images of its size
- * must fit in device memory.
+ * the output hold the same type, float or double. The whole image is always computed, on the CPU unless five images
+ * of its size fit in device memory.
  *
  * \ingroup CudaImageFeatures
  */
@@ -79,11 +79,13 @@ protected:
     output->SetRequestedRegionToLargestPossibleRegion();
   }
 
-  /** The first output only: the strength is allocated where it is written. */
-  void
-  AllocateOutputs() override
+  [[nodiscard]] typename Superclass::Images
+  GetImages() const override
   {
-    CudaFeatures::detail::TypedImageAccess(*this->GetOutput()).Allocate();
+    auto images = Superclass::GetImages();
+    images.AddOutput(CudaFeatures::detail::AccessTo(
+      static_cast<const TOutputImage *>(this->ProcessObject::GetOutput(StrengthOutput))));
+    return images;
   }
 
   void

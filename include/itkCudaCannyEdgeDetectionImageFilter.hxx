@@ -37,13 +37,10 @@ void
 CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::GenerateDataOnGPU(
   const typename Superclass::GPUUpdate & update)
 {
-  CudaFeatures::detail::TypedImageAccess strength(*this->GetNonMaximumSuppressionImage());
-  const ParametersType                   parameters = this->GetParameters();
-  const std::size_t                      scratchBytes = CudaFeatures::ScratchBytes(parameters, update.output.box.size);
-  CudaFeatures::detail::Job              job;
-  job.region = update.output.box;
-  job.inputs = { update.input };
-  job.outputs = { update.output, strength.AllocateForWriting() };
+  const ParametersType      parameters = this->GetParameters();
+  const std::size_t         scratchBytes = CudaFeatures::ScratchBytes(parameters, update.output.box.size);
+  CudaFeatures::detail::Job job(update.inputs, update.outputs);
+  job.canCut = {};
   job.scratchBytes = [scratchBytes](const CudaFeatures::Extent &) { return scratchBytes; };
   job.compute = [&](const CudaFeatures::detail::Piece & piece) {
     using Real = InputImagePixelType;
@@ -54,7 +51,6 @@ CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::GenerateDataOnGPU(
                               { piece.scratch, scratchBytes },
                               piece.stream);
   };
-  job.canCut = {};
   update.executor.Run(job);
 }
 

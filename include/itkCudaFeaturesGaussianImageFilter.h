@@ -38,23 +38,14 @@ protected:
   [[nodiscard]] CudaFeatures::GaussianGrid
   GetGrid(bool useDirection = false) const
   {
-    CudaFeatures::GaussianGrid grid{ Superclass::Dimension };
-    const auto                 direction = CudaFeatures::detail::DirectionOf(*this->GetInput(), useDirection);
-    for (unsigned int axis = 0; axis < Superclass::Dimension; ++axis)
-    {
-      grid.spacing[axis] = this->GetInput()->GetSpacing()[axis];
-      std::copy_n(direction[axis].values, Superclass::Dimension, grid.direction[axis].values);
-    }
-    return grid;
+    return CudaFeatures::detail::GridOf(*this->GetInput(), true, useDirection);
   }
 
   template <typename TArray>
   static CudaFeatures::Vec<double, 3>
   ToSigmas(const TArray & array)
   {
-    CudaFeatures::Vec<double, 3> sigmas{};
-    std::copy(array.begin(), array.end(), sigmas.values);
-    return sigmas;
+    return CudaFeatures::detail::PerAxis<double>(array);
   }
 
   /** The usual body of GenerateDataOnGPU. */

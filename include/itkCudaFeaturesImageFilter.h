@@ -69,11 +69,12 @@ public:
   void
   UpdateOutputData(DataObject * output) override
   {
-    m_Driver.UpdateOutputData(this->GetPrimaryInput(), [this, output] { TParent::UpdateOutputData(output); });
+    m_Driver.UpdateOutputData([this, output] { TParent::UpdateOutputData(output); });
   }
 
 protected:
   using GPUUpdate = CudaFeatures::detail::GPUUpdate;
+  using Images = CudaFeatures::detail::Images;
   using InputComponent = CudaFeatures::detail::ImageComponent<typename TParent::InputImageType>;
   using OutputComponent = CudaFeatures::detail::ImageComponent<typename TParent::OutputImageType>;
   static constexpr unsigned int Dimension = TParent::InputImageType::ImageDimension;
@@ -86,12 +87,20 @@ protected:
   void
   GenerateData() override
   {
-    CudaFeatures::detail::TypedImageAccess input(*this->GetInput());
-    CudaFeatures::detail::TypedImageAccess output(*this->GetOutput());
-    m_Driver.GenerateData(input, output);
+    m_Driver.GenerateData();
   }
 
-  /** Fills `update.output`. It is called again, with more on the host, if it runs out of device memory. */
+  /** The images whose volumes GenerateDataOnGPU gets; by default the first input and the first output. */
+  [[nodiscard]] virtual Images
+  GetImages() const
+  {
+    Images images;
+    images.AddInput(CudaFeatures::detail::AccessTo(this->GetInput()));
+    images.AddOutput(CudaFeatures::detail::AccessTo(this->GetOutput()));
+    return images;
+  }
+
+  /** Fills the outputs of `update`. It is called again, with more on the host, if it runs out of device memory. */
   virtual void
   GenerateDataOnGPU(const GPUUpdate & update) = 0;
 
@@ -125,6 +134,17 @@ protected:
     update.executor.Run(CudaFeatures::detail::StencilJob(stencil, update.input, update.output, boundary));
   }
 
+  [[nodiscard]] CudaFeatures::detail::FilterDriver &
+  GetDriver()
+  {
+    return m_Driver;
+  }
+  [[nodiscard]] const CudaFeatures::detail::FilterDriver &
+  GetDriver() const
+  {
+    return m_Driver;
+  }
+
   template <typename T>
   void
   SetIfChanged(T & member, const T & value)
@@ -146,12 +166,49 @@ protected:
   }
 
 private:
-  CudaFeatures::detail::FilterDriver m_Driver{ *this,
-                                               { [this] { return this->GetReasonToRunOnCPU(); },
-                                                 [this] { return this->GetNeedsHostPixels(); },
-                                                 [this] { this->AllocateOutputs(); },
-                                                 [this](const GPUUpdate & update) { this->GenerateDataOnGPU(update); },
-                                                 [this] { this->GenerateDataOnCPU(); } } };
+  class Hooks final : public CudaFeatures::detail::FilterHooks
+  {
+  public:
+    explicit Hooks(Self & filter)
+      : m_Filter(filter)
+    {}
+    [[nodiscard]] Images
+    GetImages() const override
+    {
+      return m_Filter.GetImages();
+    }
+    [[nodiscard]] std::string
+    WhyOnCPU() const override
+    {
+      return m_Filter.GetReasonToRunOnCPU();
+    }
+    [[nodiscard]] bool
+    NeedsHostPixels() const override
+    {
+      return m_Filter.GetNeedsHostPixels();
+    }
+    void
+    AllocateOutputs() override
+    {
+      m_Filter.AllocateOutputs();
+    }
+    void
+    GenerateOnGPU(const GPUUpdate & update) override
+    {
+      m_Filter.GenerateDataOnGPU(update);
+    }
+    void
+    GenerateOnCPU() override
+    {
+      m_Filter.GenerateDataOnCPU();
+    }
+
+  private:
+    Self & m_Filter;
+  };
+
+  Hooks                              m_Hooks{ *this };
+  CudaFeatures::detail::FilterDriver m_Driver{ *this, m_Hooks };
 };
 } // namespace itk
 

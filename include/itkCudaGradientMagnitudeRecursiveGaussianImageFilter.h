@@ -30,15 +30,15 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(CudaGradientMagnitudeRecursiveGaussianImageFilter);
 
+  [[nodiscard]] bool
+  CanRunInPlace() const override
+  {
+    return false;
+  }
+
 protected:
   CudaGradientMagnitudeRecursiveGaussianImageFilter() = default;
   ~CudaGradientMagnitudeRecursiveGaussianImageFilter() override = default;
-
-  void
-  AllocateOutputs() override
-  {
-    CudaFeatures::detail::TypedImageAccess(*this->GetOutput()).Allocate();
-  }
 
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override

@@ -41,11 +41,15 @@ protected:
   CudaMultiScaleHessianBasedMeasureImageFilter() = default;
   ~CudaMultiScaleHessianBasedMeasureImageFilter() override = default;
 
-  /** The first output only, since the others are optional. */
-  void
-  AllocateOutputs() override
+  [[nodiscard]] typename Superclass::Images
+  GetImages() const override
   {
-    CudaFeatures::detail::TypedImageAccess(*this->GetOutput()).Allocate();
+    auto images = Superclass::GetImages();
+    images.AddOutput(
+      CudaFeatures::detail::AccessTo(this->GetGenerateScalesOutput() ? this->GetScalesOutput() : nullptr));
+    images.AddOutput(
+      CudaFeatures::detail::AccessTo(this->GetGenerateHessianOutput() ? this->GetHessianOutput() : nullptr));
+    return images;
   }
 
   [[nodiscard]] std::string

@@ -76,16 +76,13 @@ CudaMultiScaleHessianBasedMeasureImageFilter<TInputImage, THessianImage, TOutput
   {
     itkExceptionMacro("The HessianToMeasure filter is not set. Use SetHessianToMeasureFilter().");
   }
-  const auto allocateIf = [](bool wanted, const auto & image) {
-    return wanted ? CudaFeatures::detail::TypedImageAccess(image).AllocateForWriting() : CudaFeatures::detail::Volume{};
-  };
   CudaFeatures::detail::Run(
     update.executor,
     { this->GetGrid(), this->GetSigmas(), *measure, this->GetNonNegativeHessianBasedMeasure(), this->GetApproximate() },
     update.input,
     update.output,
-    allocateIf(this->GetGenerateScalesOutput(), *this->GetScalesOutput()),
-    allocateIf(this->GetGenerateHessianOutput(), *this->GetHessianOutput()));
+    update.outputs[1],
+    update.outputs[2]);
 }
 } // namespace itk
 

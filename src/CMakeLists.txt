@@ -15,6 +15,7 @@ set(core_sources
   core/gaussian/Sections.cxx
   core/gaussian/Stages.cxx
   core/runtime/Check.cxx
+  core/runtime/Context.cxx
   core/runtime/Device.cxx
   core/runtime/DeviceMemory.cxx
   core/runtime/Environment.cxx
@@ -39,7 +40,9 @@ set(core_sources
 set_source_files_properties(core/canny/Canny.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 
 set(filter_sources
+  itk/Chains.cxx
   itk/Driver.cxx
+  itk/Reports.cxx
 )
 
 set(factory_sources "")

@@ -23,6 +23,13 @@ SetRequireGPU(bool require);
 CudaImageFeatures_EXPORT bool
 GetRequireGPU();
 
+/** Makes each update of a filter print where it ran and why, its time and the bytes that it moved, and the factory
+ * name the filters that it could have overridden. Until it is set, the value comes from ITK_CUDA_FEATURES_TRACE. */
+CudaImageFeatures_EXPORT void
+SetTrace(bool trace);
+CudaImageFeatures_EXPORT bool
+GetTrace();
+
 /** Caps the device memory that the module holds, over all devices.
  * Until it is set, the value comes from ITK_CUDA_FEATURES_MEMORY_LIMIT, which is in MiB. */
 CudaImageFeatures_EXPORT void
@@ -38,7 +45,7 @@ CudaImageFeatures_EXPORT std::string
 CudaImageFeatures_EXPORT std::string
                          DescribeGPU(int device = CurrentDevice);
 
-/** Frees all device and pinned memory that is kept for reuse. Images keep their pixels. */
+/** Frees all device and host memory that is kept for reuse. Images keep their pixels. */
 CudaImageFeatures_EXPORT void
 ReleaseCachedMemory();
 

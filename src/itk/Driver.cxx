@@ -2,72 +2,24 @@
 #include "itkCudaFeatures/detail/Driver.h"
 
 #include "CudaImageFeatures/detail/Device.h"
-#include "CudaImageFeatures/detail/Immortal.h"
+#include "CudaImageFeatures/detail/ThreadedExecutor.h"
 #include "CudaImageFeatures/detail/Validation.h"
+#include "itk/Chains.h"
+#include "itkCudaFeatures/detail/Reports.h"
 #include "itkMultiThreaderBase.h"
-#include "itkOutputWindow.h"
 
 #include <algorithm>
-#include <mutex>
-#include <set>
+#include <chrono>
+#include <iomanip>
+#include <list>
+#include <optional>
 
 namespace itk::CudaFeatures::detail
 {
 namespace
 {
-/** A consumer's request that its input be left on the device, and the place for it.
- *
- * ITK updates a source inside its consumer's update, on the same thread, so the requests form a stack. While the
- * pixels are here the image itself has none, which is how ITK shows a released image to everyone else. */
-class ChainLink
-{
-public:
-  ChainLink(DataObject * wanted, int onDevice)
-    : image(wanted)
-    , device(onDevice)
-    , m_Outer(std::exchange(Innermost(), this))
-  {}
-
-  ~ChainLink()
-  {
-    Innermost() = m_Outer;
-    if (pixels.data != nullptr)
-    {
-      image->ReleaseData();
-    }
-  }
-
-  ChainLink(const ChainLink &) = delete;
-  ChainLink &
-  operator=(const ChainLink &) = delete;
-
-  static ChainLink *
-  For(const DataObject & data)
-  {
-    ChainLink * link = Innermost();
-    while (link != nullptr && link->image.GetPointer() != &data)
-    {
-      link = link->m_Outer;
-    }
-    return link;
-  }
-
-  DataObject::Pointer image;
-  int                 device;
-  Volume              pixels;
-
-private:
-  static ChainLink *&
-  Innermost()
-  {
-    thread_local ChainLink * innermost = nullptr;
-    return innermost;
-  }
-
-  ChainLink * m_Outer;
-};
-
-/** While a filter with GPUEnabled off runs, so does the CPU code of inner filters that the factory has replaced. */
+/** While a filter runs on the CPU by choice, or because the GPU turned it down, so does the CPU code of inner filters
+ * that the factory has replaced. */
 class CPUOnlyScope
 {
 public:
@@ -90,37 +42,6 @@ private:
   bool m_Outer;
 };
 
-struct GivenWarnings
-{
-  std::mutex            mutex;
-  std::set<std::string> reasons;
-};
-
-void
-WarnOnce(const std::string & reason)
-{
-  auto &           given = Immortal<GivenWarnings>();
-  std::unique_lock lock(given.mutex);
-  if (Object::GetGlobalWarningDisplay() && given.reasons.insert(reason).second)
-  {
-    lock.unlock();
-    OutputWindowDisplayWarningText(("WARNING: CudaImageFeatures runs on the CPU, because " + reason + ".\n").c_str());
-  }
-}
-
-bool
-HoldsPixels(const ChainLink * link)
-{
-  return link != nullptr && link->pixels.data != nullptr;
-}
-
-void
-MoveToHost(ChainLink & link, ImageAccess & image, const Executor & executor)
-{
-  executor.Copy(link.pixels, image.AllocateForWriting());
-  link.pixels = {};
-}
-
 void
 CheckAbort(const ProcessObject & filter)
 {
@@ -132,213 +53,428 @@ CheckAbort(const ProcessObject & filter)
   }
 }
 
-/** The device that holds the buffers of an itk::CudaImage, or else `device`. Waits for CudaCommon's work on them. */
-int
-FollowOwnDeviceBuffers(const Volume & source, const Volume & target, int device, bool mayChange)
+/** Why an update runs on the CPU. */
+struct Detour
 {
-  for (const Volume * volume : { &source, &target })
-  {
-    if (volume->IsOnDevice() && !volume->owner)
-    {
-      const int holder = DeviceOf(volume->data);
-      if (holder != device && !mayChange)
-      {
-        throw Error("The filter runs on device " + std::to_string(device) + ", but its itk::CudaImage is on device " +
-                    std::to_string(holder) + '.');
-      }
-      device = holder;
-      const DeviceScope scope(holder);
-      FinishDefaultStream();
-    }
-    mayChange = mayChange && !volume->IsOnDevice();
-  }
-  return device;
+  std::string reason;
+  /** Whether the filters inside ITK's code keep to the CPU too. */
+  bool coversInnerFilters = false;
+  /** Of the warning. The reason may hold figures that change from one update to the next. */
+  std::string topic = reason;
+};
+
+template <typename TPredicate>
+bool
+AnyImage(const std::vector<std::unique_ptr<ImageAccess>> & images, const TPredicate & predicate)
+{
+  return std::any_of(images.begin(), images.end(), [&](const auto & image) { return image && predicate(*image); });
 }
 } // namespace
 
-FilterDriver::FilterDriver(ProcessObject & filter, FilterHooks hooks)
-  : m_Filter(filter)
-  , m_Hooks(std::move(hooks))
-{}
+ImageAccess::~ImageAccess() = default;
+
+Volume
+ImageAccess::AllocateForWriting()
+{
+  ReuseMemory();
+  Allocate();
+  return ForWriting();
+}
+
+Images::Images() = default;
+Images::Images(Images &&) noexcept = default;
+Images::~Images() = default;
 
 void
-FilterDriver::UpdateOutputData(DataObject * input, const std::function<void()> & update)
+Images::AddInput(std::unique_ptr<ImageAccess> image)
 {
-  // The flag is read here because ITK switches it off for the length of GenerateData.
-  const bool      asks = input != nullptr && input->ShouldIReleaseData() && gpuEnabled && !m_Hooks.needsHostPixels();
-  const ChainLink link(asks ? input : nullptr, device);
+  inputs.push_back(std::move(image));
+}
+
+void
+Images::AddOutput(std::unique_ptr<ImageAccess> image)
+{
+  outputs.push_back(std::move(image));
+}
+
+/** One call of GenerateData. */
+class FilterDriver::Update
+{
+public:
+  explicit Update(FilterDriver & driver)
+    : m_Driver(driver)
+    , m_Filter(driver.m_Filter)
+    , m_Hooks(driver.m_Hooks)
+    , m_Images(m_Hooks.GetImages())
+  {}
+
+  void
+  Run()
+  {
+    const bool            traces = GetTrace();
+    const auto            start = std::chrono::steady_clock::now();
+    std::optional<Detour> detour = ChosenDetour();
+    if (!detour)
+    {
+      // A bad value is an error with or without a GPU.
+      const bool required = GetRequireGPU();
+      GetMemoryLimitInBytes();
+      detour = TryGPU();
+      if (detour && required)
+      {
+        throw Error("A GPU is required (ITK_CUDA_FEATURES_REQUIRE_GPU), but " + detour->reason + '.');
+      }
+      if (detour)
+      {
+        WarnOfFallback(detour->topic, detour->reason);
+      }
+    }
+    if (detour)
+    {
+      GenerateOnCPU(detour->coversInnerFilters);
+    }
+    m_Driver.ranOnGPU = !detour;
+    if (traces)
+    {
+      Trace(detour, std::chrono::steady_clock::now() - start);
+    }
+  }
+
+private:
+  /** The reasons that are no fallback. None of them starts CUDA. */
+  std::optional<Detour>
+  ChosenDetour()
+  {
+    if (!m_Driver.gpuEnabled || CPUOnlyScope::Active())
+    {
+      return Detour{ m_Driver.gpuEnabled ? "the filter around it runs there" : "GPUEnabled is off", true };
+    }
+    const auto comesFromDevice = [](ImageAccess & image) {
+      return image.HasOwnDeviceBuffer() || ChainLink::Holding(image.Data()) != nullptr;
+    };
+    const auto goesToDevice = [](ImageAccess & image) {
+      return image.HasOwnDeviceBuffer() || ChainLink::For(image.Data()) != nullptr;
+    };
+    if (m_Driver.onlyInChains && !AnyImage(m_Images.inputs, comesFromDevice) &&
+        !AnyImage(m_Images.outputs, goesToDevice))
+    {
+      m_Images.outputs.front()->ReuseMemory();
+      return Detour{ "its images are on the host, and moving them would take longer" };
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Detour>
+  TryGPU()
   try
   {
-    update();
+    const auto isOpaque = [](ImageAccess & image) { return !image.IsPlain(); };
+    if (AnyImage(m_Images.inputs, isOpaque) || AnyImage(m_Images.outputs, isOpaque))
+    {
+      return Detour{ "the pixels of an adaptor, or of an Image of VariableLengthVector, are not in one buffer" };
+    }
+    if (std::string reason = WhyNoGPU(m_Driver.device); !reason.empty())
+    {
+      return Detour{ reason };
+    }
+    // Before any image is touched, since an itk::CudaImage changes the current device at will.
+    const int         preferred = ResolveDevice(m_Driver.device);
+    const DeviceScope scope(preferred);
+    if (std::string reason = m_Hooks.WhyOnCPU(); !reason.empty())
+    {
+      return Detour{ reason };
+    }
+    GenerateOnGPU(preferred);
+    return std::nullopt;
   }
-  catch (...)
+  catch (const UnavailableError & error)
   {
+    if (HasOverwrittenInput())
+    {
+      throw;
+    }
+    m_Outputs.clear();
+    m_Inputs.clear();
+    std::string cause = error.what();
+    cause.erase(cause.find_last_not_of('.') + 1);
+    const bool isMemory = dynamic_cast<const OutOfMemoryError *>(&error) != nullptr;
+    return Detour{ "the GPU cannot take the work: " + cause, true, isMemory ? "device memory" : cause };
+  }
+
+  [[nodiscard]] bool
+  HasOverwrittenInput() const
+  {
+    return m_Executor && std::any_of(m_Inputs.begin(), m_Inputs.end(), [this](const Volume & input) {
+             return input.data != nullptr && m_Executor->HasWritten(input);
+           });
+  }
+
+  void
+  GenerateOnCPU(bool coversInnerFilters)
+  {
+    while (MoveAnInputToHost())
+    {}
+    const CPUOnlyScope scope(coversInnerFilters);
+    m_Hooks.GenerateOnCPU();
+  }
+
+  void
+  GenerateOnGPU(int preferred)
+  {
+    const Box region = m_Images.outputs.front()->Request().box;
+    if (PixelCount(region.size) == 0)
+    {
+      m_Hooks.AllocateOutputs();
+      return;
+    }
+    FindInputs(region);
+    std::vector<ChainLink *> links;
+    for (const auto & output : m_Images.outputs)
+    {
+      ChainLink * link = output ? ChainLink::For(output->Data()) : nullptr;
+      const bool  keeps = link != nullptr && !output->HasOwnDeviceBuffer() && !m_Hooks.NeedsHostPixels() &&
+                         ResolveDevice(link->device) == preferred;
+      links.push_back(keeps ? link : nullptr);
+      m_Outputs.push_back(output && !keeps ? AllocateOutput(*output) : Volume{});
+    }
+    // An in-place filter has just shared its input's buffer with the output, which may have moved it to the device.
+    FindInputs(region);
+
+    const int         chosen = FollowOwnDeviceBuffers(preferred);
+    const DeviceScope scope(chosen);
+    MakeExecutor();
+    // A chain that does not fit goes through the host: first the outputs, then the inputs.
+    for (bool keeps = chosen == preferred; !TryWithLinks(links, keeps, region); keeps = false)
+    {}
+    m_Filter.UpdateProgress(1.0F);
+    for (std::size_t i = 0; i < links.size(); ++i)
+    {
+      if (links[i] != nullptr && m_Outputs[i].IsOnDevice())
+      {
+        links[i]->device = chosen;
+        links[i]->pixels = m_Outputs[i];
+      }
+    }
+  }
+
+  /** Returns false where device memory ran out and more can be on the host the next time. */
+  bool
+  TryWithLinks(const std::vector<ChainLink *> & links, bool keepsOnDevice, const Box & region)
+  try
+  {
+    for (std::size_t i = 0; i < links.size(); ++i)
+    {
+      ImageAccess * output = m_Images.outputs[i].get();
+      if (links[i] != nullptr && keepsOnDevice)
+      {
+        output->Data().ReleaseData();
+        m_Outputs[i] = MakeDeviceVolume(output->Request().box, output->Request().pixel);
+      }
+      else if (links[i] != nullptr && (m_Outputs[i].data == nullptr || m_Outputs[i].IsOnDevice()))
+      {
+        m_Outputs[i] = AllocateOutput(*output);
+      }
+    }
+    m_Hooks.GenerateOnGPU({ *m_Executor, m_Inputs, m_Outputs });
+    return true;
+  }
+  catch (const OutOfMemoryError &)
+  {
+    if (HasOverwrittenInput())
+    {
+      throw;
+    }
+    if (!keepsOnDevice || std::count(links.begin(), links.end(), nullptr) == static_cast<std::ptrdiff_t>(links.size()))
+    {
+      if (!MoveAnInputToHost())
+      {
+        throw;
+      }
+      FindInputs(region);
+    }
+    return false;
+  }
+
+  void
+  FindInputs(const Box & outputRegion)
+  {
+    m_Inputs.clear();
+    for (const auto & input : m_Images.inputs)
+    {
+      const ChainLink * link = input ? ChainLink::Holding(input->Data()) : nullptr;
+      m_Inputs.push_back(link != nullptr ? link->pixels : input ? input->ForReading() : Volume{});
+      if (input)
+      {
+        // A halo may be missing, and is then a border, as in ITK.
+        const Box request = input->Request().box;
+        ValidateInputHolds(
+          m_Inputs.back().data, m_Inputs.back().box, request.Contains(outputRegion) ? outputRegion : request);
+      }
+    }
+  }
+
+  /** Only a sole output goes through ITK's AllocateOutputs, which may run in place but also allocates unused ones. */
+  Volume
+  AllocateOutput(ImageAccess & output)
+  {
+    if (m_Filter.GetNumberOfOutputs() > 1)
+    {
+      return output.AllocateForWriting();
+    }
+    output.ReuseMemory();
+    m_Hooks.AllocateOutputs();
+    return output.ForWriting();
+  }
+
+  bool
+  MoveAnInputToHost()
+  {
+    return AnyImage(m_Images.inputs, [this](ImageAccess & input) {
+      ChainLink * link = ChainLink::Holding(input.Data());
+      if (link != nullptr)
+      {
+        const DeviceScope scope(link->device);
+        MakeExecutor();
+        m_Executor->Copy(link->pixels, input.AllocateForWriting());
+        link->pixels = {};
+      }
+      return link != nullptr;
+    });
+  }
+
+  /** The device that holds the buffers of an itk::CudaImage, or else `device`. Waits for CudaCommon's work on them. */
+  [[nodiscard]] int
+  FollowOwnDeviceBuffers(int device) const
+  {
+    const auto isChained = [](const Volume & volume) { return volume.IsOnDevice() && volume.owner; };
+    bool mayChange = m_Driver.device == CurrentDevice && std::none_of(m_Inputs.begin(), m_Inputs.end(), isChained);
+    for (const auto * volumes : { &m_Inputs, &m_Outputs })
+    {
+      for (const Volume & volume : *volumes)
+      {
+        if (!volume.IsOnDevice() || isChained(volume))
+        {
+          continue;
+        }
+        const int holder = DeviceOf(volume.data);
+        if (holder != device && !mayChange)
+        {
+          throw Error("The filter runs on device " + std::to_string(device) + ", but its itk::CudaImage is on device " +
+                      std::to_string(holder) + '.');
+        }
+        device = holder;
+        mayChange = false;
+        const DeviceScope scope(holder);
+        FinishDefaultStream();
+      }
+    }
+    return device;
+  }
+
+  /** On the current device, unless there is one already. */
+  void
+  MakeExecutor()
+  {
+    if (m_Executor)
+    {
+      return;
+    }
+    MultiThreaderBase * threader = m_Filter.GetMultiThreader();
+    const ThreadIdType  threads = std::min({ m_Filter.GetNumberOfWorkUnits(),
+                                             threader->GetMaximumNumberOfThreads(),
+                                             MultiThreaderBase::GetGlobalMaximumNumberOfThreads() });
+    const auto          parallelFor = [threader](int count, const std::function<void(int)> & work) {
+      threader->ParallelizeArray(
+        0, count, [&work](SizeValueType index) { work(static_cast<int>(index)); }, nullptr);
+    };
+    const auto addProgress = [this](double step) {
+      if (!m_Driver.iterates)
+      {
+        m_Filter.IncrementProgress(static_cast<float>(step));
+        CheckAbort(m_Filter);
+      }
+    };
+    m_Executor.emplace(ThreadedExecutor::Host{ static_cast<int>(threads), parallelFor, addProgress });
+  }
+
+  void
+  Trace(const std::optional<Detour> & detour, std::chrono::duration<double, std::milli> time) const
+  {
+    std::ostringstream line;
+    line << ReadableTypeName(typeid(m_Filter).name()) << " ran on the " << (detour ? "CPU" : "GPU") << " in "
+         << std::fixed << std::setprecision(2) << time.count() << " ms, with "
+         << (m_Executor ? m_Executor->BytesUploaded() : 0) << " bytes up and "
+         << (m_Executor ? m_Executor->BytesDownloaded() : 0) << " down" << (detour ? ", because " + detour->reason : "")
+         << '.';
+    PrintTrace(line.str());
+  }
+
+  FilterDriver &                  m_Driver;
+  ProcessObject &                 m_Filter;
+  FilterHooks &                   m_Hooks;
+  Images                          m_Images;
+  std::optional<ThreadedExecutor> m_Executor;
+  std::vector<Volume>             m_Inputs;
+  std::vector<Volume>             m_Outputs;
+};
+
+void
+FilterDriver::UpdateOutputData(const std::function<void()> & update)
+{
+  const auto fail = [this](bool keepsOutputs) {
     ranOnGPU = false;
     // Otherwise an output whose region alone has changed would pass for up to date.
     for (const auto & output : m_Filter.GetOutputs())
     {
-      if (output)
+      if (output && !keepsOutputs)
       {
         output->ReleaseData();
       }
     }
     // After a failure upstream ITK leaves this filter marked as updating, and its next update would do nothing.
     m_Filter.ResetPipeline();
+  };
+  std::list<ChainLink> links;
+  if (gpuEnabled && !CPUOnlyScope::Active() && !m_Hooks.NeedsHostPixels())
+  {
+    for (const auto & input : m_Hooks.GetImages().inputs)
+    {
+      // The flag is read here because ITK switches it off for the length of GenerateData.
+      if (input && input->IsPlain() && input->Data().ShouldIReleaseData() &&
+          !IsNeededByOtherInputs(m_Filter, input->Data()))
+      {
+        links.emplace_back(input->Data(), device);
+      }
+    }
+  }
+  try
+  {
+    update();
+  }
+  catch (const ProcessAborted &)
+  {
+    fail(iterates && m_Filter.GetAbortGenerateData());
+    throw;
+  }
+  catch (...)
+  {
+    fail(false);
     throw;
   }
 }
 
 void
-FilterDriver::GenerateData(ImageAccess & input, ImageAccess & output)
+FilterDriver::GenerateData()
 {
   ranOnGPU = false;
   try
   {
-    if (!gpuEnabled || CPUOnlyScope::Active())
-    {
-      GenerateOnCPU(input);
-      return;
-    }
-    const bool required = GetRequireGPU();
-    // A bad value is an error with or without a GPU.
-    GetMemoryLimitInBytes();
-    if (const std::string reason = WhyOnCPU(); reason.empty())
-    {
-      GenerateOnGPU(input, output);
-      ranOnGPU = true;
-    }
-    else if (required)
-    {
-      throw Error("A GPU is required (ITK_CUDA_FEATURES_REQUIRE_GPU), but " + reason + '.');
-    }
-    else
-    {
-      WarnOnce(reason);
-      GenerateOnCPU(input);
-    }
+    Update(*this).Run();
   }
   catch (const Error & error)
   {
     throw ExceptionObject(
       __FILE__, __LINE__, std::string(m_Filter.GetNameOfClass()) + ": " + error.what(), ITK_LOCATION);
   }
-}
-
-std::string
-FilterDriver::WhyOnCPU() const
-{
-  std::string reason = WhyNoGPU(device);
-  if (!reason.empty())
-  {
-    return reason;
-  }
-  const DeviceScope scope(device);
-  return m_Hooks.whyOnCPU();
-}
-
-void
-FilterDriver::GenerateOnCPU(ImageAccess & input)
-{
-  if (ChainLink * link = ChainLink::For(input.Data()); HoldsPixels(link))
-  {
-    const DeviceScope scope(link->device);
-    MoveToHost(*link, input, MakeExecutor());
-  }
-  const CPUOnlyScope scope(!gpuEnabled);
-  m_Hooks.generateOnCPU();
-}
-
-void
-FilterDriver::GenerateOnGPU(ImageAccess & input, ImageAccess & output)
-{
-  // First, since an itk::CudaImage changes the current device at will.
-  const DeviceScope callersDevice(CurrentDevice);
-  const int         preferred = ResolveDevice(device);
-  const Volume      request = output.Request();
-  if (PixelCount(request.box.size) == 0)
-  {
-    m_Hooks.allocateOutputs();
-    return;
-  }
-
-  ChainLink * upstream = ChainLink::For(input.Data());
-  Volume      source = HoldsPixels(upstream) ? upstream->pixels : input.ForReading();
-  ValidateInputHolds(source.data, source.box, request.box);
-
-  ChainLink * downstream = ChainLink::For(output.Data());
-  bool        keepsOnDevice = downstream != nullptr && !output.HasOwnDeviceBuffer() && !m_Hooks.needsHostPixels() &&
-                       ResolveDevice(downstream->device) == preferred;
-  Volume target = keepsOnDevice ? Volume{} : output.ForWriting(m_Hooks.allocateOutputs);
-  // An in-place filter has just shared its input's buffer with the output, which may have moved it to the device.
-  if (!HoldsPixels(upstream) && input.HasOwnDeviceBuffer())
-  {
-    source = input.ForReading();
-  }
-
-  const int chosen = FollowOwnDeviceBuffers(source, target, preferred, device == CurrentDevice);
-  keepsOnDevice = keepsOnDevice && chosen == preferred;
-
-  const DeviceScope scope(chosen);
-  const auto        executor = MakeExecutor();
-  for (;;)
-  {
-    try
-    {
-      if (keepsOnDevice)
-      {
-        output.Data().ReleaseData();
-        target = MakeDeviceVolume(request.box, request.pixel);
-      }
-      else if (target.data == nullptr)
-      {
-        target = output.ForWriting(m_Hooks.allocateOutputs);
-      }
-      m_Hooks.generateOnGPU({ executor, source, target });
-      break;
-    }
-    catch (const OutOfMemoryError &)
-    {
-      // A chain that does not fit goes through the host: first the output, then the input.
-      if (keepsOnDevice)
-      {
-        keepsOnDevice = false;
-        target = {};
-      }
-      else if (HoldsPixels(upstream))
-      {
-        MoveToHost(*upstream, input, executor);
-        source = input.ForReading();
-      }
-      else
-      {
-        throw;
-      }
-    }
-  }
-  m_Filter.UpdateProgress(1.0F);
-  if (keepsOnDevice)
-  {
-    downstream->device = chosen;
-    downstream->pixels = target;
-  }
-}
-
-ThreadedExecutor
-FilterDriver::MakeExecutor() const
-{
-  MultiThreaderBase * threader = m_Filter.GetMultiThreader();
-  ProcessObject *     filter = &m_Filter;
-  const ThreadIdType  threads = std::min({ filter->GetNumberOfWorkUnits(),
-                                           threader->GetMaximumNumberOfThreads(),
-                                           MultiThreaderBase::GetGlobalMaximumNumberOfThreads() });
-  return ThreadedExecutor({ static_cast<int>(threads),
-                            [threader](int count, const std::function<void(int)> & work) {
-                              threader->ParallelizeArray(
-                                0, count, [&work](SizeValueType index) { work(static_cast<int>(index)); }, nullptr);
-                            },
-                            [filter](double step) {
-                              filter->IncrementProgress(static_cast<float>(step));
-                              CheckAbort(*filter);
-                            } });
 }
 } // namespace itk::CudaFeatures::detail

@@ -4,6 +4,8 @@
 
 #include "CudaImageFeatures/Runtime.h"
 
+struct CUctx_st;
+
 namespace itk::CudaFeatures::detail
 {
 inline constexpr int WarpSize = 32;
@@ -34,7 +36,8 @@ struct DeviceLimits
 CudaImageFeatures_EXPORT DeviceLimits
 CurrentDeviceLimits();
 
-/** Makes a device current on this thread. The one that was current comes back at the end, whoever changed it. */
+/** Makes a device current on this thread. The context that was current, or the lack of
+ * one, comes back at the end, whoever changed it. */
 class CudaImageFeatures_EXPORT DeviceScope
 {
 public:
@@ -45,7 +48,8 @@ public:
   operator=(const DeviceScope &) = delete;
 
 private:
-  int m_Previous;
+  int        m_Device;
+  CUctx_st * m_Previous;
 };
 } // namespace itk::CudaFeatures::detail
 

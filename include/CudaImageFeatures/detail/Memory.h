@@ -16,17 +16,32 @@ inline constexpr std::size_t DeviceAlignment = 512;
 CudaImageFeatures_EXPORT std::shared_ptr<void>
                          AllocateOnDevice(std::size_t bytes);
 
-/** Untouched memory from `operator new[]`, on huge pages where the system has them; null when there is none. */
+/** What the process may use: the machine's memory, or less under a container's or the shell's limit. */
+CudaImageFeatures_EXPORT std::size_t
+                         HostMemoryBytes();
+
+/** Memory from `operator new[]` with no values: a buffer that FreeOnHost has kept, or else untouched huge pages where
+ * the system has them. Null when there is none. */
 CudaImageFeatures_EXPORT void *
 AllocateOnHost(std::size_t bytes) noexcept;
 
-/** Pins a host buffer until Unpin, which must come before it is freed. Returns null where pinning does not pay or is
- * refused, and otherwise a lease that keeps the buffer pinned through ReleaseCachedMemory. */
-CudaImageFeatures_EXPORT std::shared_ptr<void>
-                         Pin(void * buffer, std::size_t bytes);
+/** Takes back a buffer of AllocateOnHost, and returns false for any other. */
+CudaImageFeatures_EXPORT bool
+FreeOnHost(void * buffer) noexcept;
 
+/** Unpins and forgets a buffer of AllocateOnHost, whose new owner will `delete[]` it. */
 CudaImageFeatures_EXPORT void
-Unpin(void * buffer) noexcept;
+DisownOnHost(void * buffer) noexcept;
+
+// These return null for a buffer that is not pinned, and otherwise a lease that keeps it so through
+// ReleaseCachedMemory.
+
+CudaImageFeatures_EXPORT std::shared_ptr<void>
+                         LeaseIfPinned(const void * buffer);
+
+/** Pinning costs more than one transfer saves, so it waits for the second call on a large buffer of AllocateOnHost. */
+CudaImageFeatures_EXPORT std::shared_ptr<void>
+                         PinIfWrittenBefore(void * buffer);
 } // namespace itk::CudaFeatures::detail
 
 #endif

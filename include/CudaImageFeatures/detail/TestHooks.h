@@ -8,9 +8,10 @@
 
 namespace itk::CudaFeatures::detail
 {
-/** Makes the `call`-th CUDA call from now fail; 0 disarms. Returns whether an earlier fault was still pending. */
+/** Makes the `call`-th CUDA call from now fail with `status`, a cudaError_t that is cudaErrorUnknown by default; 0
+ * disarms. Returns whether an earlier fault was still pending. */
 CudaImageFeatures_EXPORT bool
-InjectFault(std::int64_t call) noexcept;
+InjectFault(std::int64_t call, int status = 999) noexcept;
 
 /** Pretends that a texture holds at most this many texels; 0 restores the device's limit. */
 CudaImageFeatures_EXPORT void

@@ -3,61 +3,88 @@
 #define itkCudaFeatures_detail_Driver_h
 
 #include "CudaImageFeatures/Runtime.h"
-#include "CudaImageFeatures/detail/ThreadedExecutor.h"
+#include "CudaImageFeatures/detail/Executor.h"
 #include "itkCudaFeatures/detail/ImageAccess.h"
 #include "itkProcessObject.h"
 
 namespace itk::CudaFeatures::detail
 {
-/** What a filter gets for an update on the GPU. Each volume may be on the host or on the device. */
-struct GPUUpdate
+/** The images of an update. One that is null is left out; the first output never is. */
+struct CudaImageFeatures_EXPORT Images
 {
-  const Executor & executor;
-  const Volume &   input;
-  const Volume &   output;
+  std::vector<std::unique_ptr<ImageAccess>> inputs;
+  std::vector<std::unique_ptr<ImageAccess>> outputs;
+
+  // Compiled once, not for each filter.
+  Images();
+  Images(Images &&) noexcept;
+  ~Images();
+  void
+  AddInput(std::unique_ptr<ImageAccess> image);
+  void
+  AddOutput(std::unique_ptr<ImageAccess> image);
 };
 
-/** The filter's side of an update. */
-struct FilterHooks
+/** What a filter gets for an update on the GPU: the volumes of its Images, each on the host or on the device. */
+struct GPUUpdate
 {
-  /** Why this update cannot use the GPU; empty when it can. */
-  std::function<std::string()> whyOnCPU;
-  /** Whether the filter's own code reads its input, or writes its output, on the host. */
-  std::function<bool()>                  needsHostPixels;
-  std::function<void()>                  allocateOutputs;
-  std::function<void(const GPUUpdate &)> generateOnGPU;
-  std::function<void()>                  generateOnCPU;
+  const Executor &            executor;
+  const std::vector<Volume> & inputs;
+  const std::vector<Volume> & outputs;
+  const Volume &              input = inputs.front();
+  const Volume &              output = outputs.front();
+};
+
+/** The filter's side of an update. CudaFeaturesImageFilter describes these. */
+class FilterHooks
+{
+public:
+  [[nodiscard]] virtual Images
+  GetImages() const = 0;
+  [[nodiscard]] virtual std::string
+  WhyOnCPU() const = 0;
+  [[nodiscard]] virtual bool
+  NeedsHostPixels() const = 0;
+  virtual void
+  AllocateOutputs() = 0;
+  virtual void
+  GenerateOnGPU(const GPUUpdate & update) = 0;
+  virtual void
+  GenerateOnCPU() = 0;
+
+protected:
+  ~FilterHooks() = default;
 };
 
 /** The part of CudaFeaturesImageFilter that does not depend on types: where to run, chains, and failures. */
 class CudaImageFeatures_EXPORT FilterDriver
 {
 public:
-  FilterDriver(ProcessObject & filter, FilterHooks hooks);
+  FilterDriver(ProcessObject & filter, FilterHooks & hooks)
+    : m_Filter(filter)
+    , m_Hooks(hooks)
+  {}
 
-  /** Runs `update`, having asked the source of `input` to leave that on the device where it may. */
+  /** Runs `update`, having asked the sources of the inputs to leave those on the device where they may. */
   void
-  UpdateOutputData(DataObject * input, const std::function<void()> & update);
+  UpdateOutputData(const std::function<void()> & update);
 
   void
-  GenerateData(ImageAccess & input, ImageAccess & output);
+  GenerateData();
 
   bool gpuEnabled = true;
   bool ranOnGPU = false;
   int  device = CurrentDevice;
+  /** Whether the filter stays on the CPU, silently, unless an input or an output is on the device anyway. */
+  bool onlyInChains = false;
+  /** Whether the filter has ITK's loop, which reports progress, checks for an abort and keeps its output after one. */
+  bool iterates = false;
 
 private:
-  [[nodiscard]] std::string
-  WhyOnCPU() const;
-  void
-  GenerateOnCPU(ImageAccess & input);
-  void
-  GenerateOnGPU(ImageAccess & input, ImageAccess & output);
-  [[nodiscard]] ThreadedExecutor
-  MakeExecutor() const;
+  class Update;
 
   ProcessObject & m_Filter;
-  FilterHooks     m_Hooks;
+  FilterHooks &   m_Hooks;
 };
 } // namespace itk::CudaFeatures::detail
 

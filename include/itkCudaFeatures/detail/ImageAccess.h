@@ -3,10 +3,10 @@
 #define itkCudaFeatures_detail_ImageAccess_h
 
 #include "CudaImageFeatures/detail/Volume.h"
+#include "itkCudaFeatures/detail/ImageGeometry.h"
+#include "itkCudaFeatures/detail/ReusingContainer.h"
 #include "itkImage.h"
 #include "itkVectorImage.h"
-
-#include <functional>
 
 // How the module sees ITK's images. Nothing here is meant for users.
 namespace itk::CudaFeatures::detail
@@ -23,53 +23,6 @@ struct RequireScalarPixels
   static constexpr bool Value = true;
 };
 
-template <unsigned int VDimension>
-Box
-BoxOf(const ImageRegion<VDimension> & region)
-{
-  Box box{ {}, { 1, 1, 1 } };
-  for (unsigned int axis = 0; axis < Min(VDimension, 3U); ++axis)
-  {
-    box.start[axis] = region.GetIndex(axis);
-    box.size[axis] = static_cast<std::int64_t>(region.GetSize(axis));
-  }
-  return box;
-}
-
-/** The spacing, or ones when it is not to be used. */
-template <unsigned int VDimension>
-Vec<double, VDimension>
-SpacingOf(const ImageBase<VDimension> & image, bool use = true)
-{
-  Vec<double, VDimension> spacing{};
-  for (unsigned int axis = 0; axis < VDimension; ++axis)
-  {
-    spacing[axis] = use ? image.GetSpacing()[axis] : 1.0;
-  }
-  return spacing;
-}
-
-/** ITK's derivative weight for an axis, rounded as its vector filters round it. */
-template <typename TReal, unsigned int VDimension>
-TReal
-InverseSpacingOf(const ImageBase<VDimension> & image, unsigned int axis)
-{
-  return static_cast<TReal>(1.0 / static_cast<TReal>(image.GetSpacing()[axis]));
-}
-
-/** The direction, or the identity when it is not to be used. */
-template <unsigned int VDimension>
-Matrix<double, VDimension>
-DirectionOf(const ImageBase<VDimension> & image, bool use = true)
-{
-  Matrix<double, VDimension> direction = Identity<double, VDimension>();
-  for (unsigned int i = 0; use && i < VDimension * VDimension; ++i)
-  {
-    direction[i / VDimension][i % VDimension] = image.GetDirection()(i / VDimension, i % VDimension);
-  }
-  return direction;
-}
-
 /** Recognises itk::CudaImage of CudaCommon 2.0 or later by its interface. */
 template <typename TImage, typename = void>
 inline constexpr bool HasCudaDataManager = false;
@@ -80,84 +33,84 @@ inline constexpr bool
                      std::void_t<decltype(std::declval<TImage &>().GetCudaDataManager()->GetGPUBufferPointerPtr())>> =
     true;
 
-/** An ordinary pixel container that lies on huge pages, and unpins its memory before that is freed or handed over. */
-template <typename TElement>
-class ITK_TEMPLATE_EXPORT PinnableContainer : public ImportImageContainer<SizeValueType, TElement>
+template <typename TPixel>
+inline constexpr bool IsVariableLength = false;
+
+template <typename TValue>
+inline constexpr bool IsVariableLength<VariableLengthVector<TValue>> = true;
+
+/** Whether the buffer holds the components of the pixels, one after the other. */
+template <typename TImage>
+inline constexpr bool HasPlainBuffer =
+  IsVariableLength<typename TImage::PixelType>
+    ? std::is_base_of_v<VectorImage<typename TImage::InternalPixelType, TImage::ImageDimension>, TImage>
+    : std::is_base_of_v<Image<typename TImage::PixelType, TImage::ImageDimension>, TImage>;
+
+/** An image with its type erased, so that the pipeline logic is compiled once. This base has no pixels to give. */
+class CudaImageFeatures_EXPORT ImageAccess
 {
 public:
-  ITK_DISALLOW_COPY_AND_MOVE(PinnableContainer);
-  using Self = PinnableContainer;
-  using Superclass = ImportImageContainer<SizeValueType, TElement>;
-  using Pointer = SmartPointer<Self>;
-  itkFactorylessNewMacro(Self);
-  itkOverrideGetNameOfClassMacro(PinnableContainer);
-
-  void
-  SetContainerManageMemory(bool manage) override
-  {
-    Unpin(this->GetBufferPointer());
-    Superclass::SetContainerManageMemory(manage);
-  }
-
-protected:
-  PinnableContainer() = default;
-  ~PinnableContainer() override { Unpin(this->GetBufferPointer()); }
-
-  /** Skips constructors, since a tensor's would touch every page from one thread. */
-  [[nodiscard]] TElement *
-  AllocateElements(SizeValueType size, bool useValueInitialization) const override
-  {
-    const bool plain = std::is_trivially_destructible_v<TElement> && !useValueInitialization &&
-                       size <= std::numeric_limits<std::size_t>::max() / sizeof(TElement);
-    void * memory = plain ? AllocateOnHost(size * sizeof(TElement)) : nullptr;
-    return memory != nullptr ? static_cast<TElement *>(memory)
-                             : Superclass::AllocateElements(size, useValueInitialization);
-  }
-
-  void
-  DeallocateManagedMemory() override
-  {
-    Unpin(this->GetBufferPointer());
-    Superclass::DeallocateManagedMemory();
-  }
-};
-
-/** An image with its type erased, so that the pipeline logic is compiled once. */
-class ImageAccess
-{
-public:
-  ImageAccess() = default;
+  explicit ImageAccess(const DataObject & image)
+    : m_Data(const_cast<DataObject &>(image))
+  {}
   ITK_DISALLOW_COPY_AND_MOVE(ImageAccess);
-  virtual ~ImageAccess() = default;
+  virtual ~ImageAccess();
 
-  [[nodiscard]] virtual DataObject &
-  Data() const = 0;
+  [[nodiscard]] DataObject &
+  Data() const
+  {
+    return m_Data;
+  }
 
-  /** The requested region and the pixel size, with no pixels. */
-  [[nodiscard]] virtual Volume
-  Request() const = 0;
+  [[nodiscard]] virtual bool
+  IsPlain() const
+  {
+    return false;
+  }
 
   /** Whether the image's type has a device buffer of its own. */
   [[nodiscard]] virtual bool
-  HasOwnDeviceBuffer() const = 0;
+  HasOwnDeviceBuffer() const
+  {
+    return false;
+  }
+
+  /** The requested region and the pixels' format, with no pixels. */
+  [[nodiscard]] virtual Volume
+  Request() const
+  {
+    return {};
+  }
 
   /** The buffered pixels, wherever they are current. */
   [[nodiscard]] virtual Volume
-  ForReading() const = 0;
-
-  /** Has `allocate` give the image its buffer, and returns that to be overwritten. */
-  virtual Volume
-  ForWriting(const std::function<void()> & allocate) = 0;
-
-  Volume
-  AllocateForWriting()
+  ForReading() const
   {
-    return this->ForWriting([this] { this->Allocate(); });
+    return {};
   }
+
+  /** The buffered pixels, to be overwritten. */
+  virtual Volume
+  ForWriting()
+  {
+    return {};
+  }
+
+  /** Lets the next allocation take memory that has been touched before. */
+  virtual void
+  ReuseMemory()
+  {}
 
   /** Gives the image a buffer for its requested region. */
   virtual void
-  Allocate() = 0;
+  Allocate()
+  {}
+
+  Volume
+  AllocateForWriting();
+
+private:
+  DataObject & m_Data;
 };
 
 template <typename TImage>
@@ -165,25 +118,26 @@ class TypedImageAccess final : public ImageAccess
 {
 public:
   explicit TypedImageAccess(const TImage & image)
-    : m_Image(const_cast<TImage &>(image))
+    : ImageAccess(image)
+    , m_Image(const_cast<TImage &>(image))
   {}
 
-  [[nodiscard]] DataObject &
-  Data() const override
+  [[nodiscard]] bool
+  IsPlain() const override
   {
-    return m_Image;
-  }
-
-  [[nodiscard]] Volume
-  Request() const override
-  {
-    return { nullptr, BoxOf(m_Image.GetRequestedRegion()), Pixel() };
+    return true;
   }
 
   [[nodiscard]] bool
   HasOwnDeviceBuffer() const override
   {
     return HasCudaDataManager<TImage>;
+  }
+
+  [[nodiscard]] Volume
+  Request() const override
+  {
+    return { nullptr, BoxOf(m_Image.GetRequestedRegion()), Pixel() };
   }
 
   [[nodiscard]] Volume
@@ -201,36 +155,33 @@ public:
     }
     else
     {
-      return Buffered(std::as_const(m_Image).GetBufferPointer(), Residence::Host);
+      const void * pixels = std::as_const(m_Image).GetBufferPointer();
+      return OnHost(pixels, LeaseIfPinned(pixels));
     }
   }
 
   Volume
-  ForWriting(const std::function<void()> & allocate) override
+  ForWriting() override
   {
     if constexpr (HasCudaDataManager<TImage>)
     {
-      allocate();
       return Buffered(m_Image.GetCudaDataManager()->GetGPUBufferPointer(), Residence::Device);
     }
     else
     {
-      using Container = PinnableContainer<typename TImage::InternalPixelType>;
+      return OnHost(m_Image.GetBufferPointer(), PinIfWrittenBefore(m_Image.GetBufferPointer()));
+    }
+  }
+
+  void
+  ReuseMemory() override
+  {
+    if constexpr (!HasCudaDataManager<TImage>)
+    {
       if (m_Image.GetPixelContainer()->Capacity() == 0 && m_Image.GetPixelContainer()->GetReferenceCount() == 1)
       {
-        m_Image.SetPixelContainer(Container::New());
+        m_Image.SetPixelContainer(ReusingContainer<typename TImage::InternalPixelType>::New());
       }
-      const void * previous = m_Image.GetPixelContainer()->GetBufferPointer();
-      allocate();
-      Volume volume = Buffered(m_Image.GetBufferPointer(), Residence::Host);
-      // Pinning costs more than one transfer saves, so it waits until a buffer is used again.
-      const auto * container = dynamic_cast<const Container *>(m_Image.GetPixelContainer());
-      if (volume.data == previous && container != nullptr && container->GetContainerManageMemory())
-      {
-        volume.owner = Pin(volume.data, volume.Bytes());
-        volume.residence = volume.owner ? Residence::PinnedHost : Residence::Host;
-      }
-      return volume;
     }
   }
 
@@ -254,11 +205,28 @@ private:
     return { const_cast<void *>(data), BoxOf(m_Image.GetBufferedRegion()), Pixel(), residence };
   }
 
+  [[nodiscard]] Volume
+  OnHost(const void * data, std::shared_ptr<void> pinning) const
+  {
+    Volume volume = Buffered(data, pinning ? Residence::PinnedHost : Residence::Host);
+    volume.owner = std::move(pinning);
+    return volume;
+  }
+
   TImage & m_Image;
 };
 
 template <typename TImage>
 TypedImageAccess(const TImage &) -> TypedImageAccess<TImage>;
+
+/** Null for no image. */
+template <typename TImage>
+std::unique_ptr<ImageAccess>
+AccessTo(const TImage * image)
+{
+  using Access = std::conditional_t<HasPlainBuffer<TImage>, TypedImageAccess<TImage>, ImageAccess>;
+  return std::unique_ptr<ImageAccess>(image == nullptr ? nullptr : new Access(*image));
+}
 } // namespace itk::CudaFeatures::detail
 
 #endif

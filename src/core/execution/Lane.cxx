@@ -75,7 +75,7 @@ CopyDirectly(void * volume, const std::vector<Strip> & strips, void * compact, b
 void
 Lane::FreePinned::operator()(void * memory) const noexcept
 {
-  ReleaseQuietly([memory] { return cudaFreeHost(memory); });
+  ReleaseIn(context, [memory] { return cudaFreeHost(memory); });
   GetCounters().pinnedBytes -= StagingBytes;
 }
 
@@ -87,7 +87,7 @@ Lane::NextStaging()
   {
     void * memory = nullptr;
     ITK_CUDA_FEATURES_CALL(cudaMallocHost, &memory, StagingBytes);
-    staging.memory.reset(memory);
+    staging.memory = { memory, FreePinned{ CurrentContext() } };
     GetCounters().pinnedBytes += StagingBytes;
   }
   return staging;

@@ -58,6 +58,8 @@ public:
 private:
   struct FreePinned
   {
+    Context context;
+
     void
     operator()(void * memory) const noexcept;
   };

@@ -14,7 +14,7 @@ ReleaseCachedMemory()
   detail::DestroyAllTextures();
   detail::DestroyIdleLanes();
   detail::FreeCachedDeviceMemory();
-  detail::UnpinAll();
+  detail::ReleaseHostMemory();
 }
 
 Statistics

@@ -21,7 +21,7 @@ MakeHostVolume(const Box & box, const PixelFormat & pixel)
   {
     throw Error("Not enough host memory for an intermediate image of " + std::to_string(volume.Bytes()) + " bytes.");
   }
-  volume.owner = { volume.data, [](void * data) { ::operator delete[](data); } };
+  volume.owner = { volume.data, FreeOnHost };
   return volume;
 }
 

@@ -10,41 +10,53 @@
 
 namespace itk::CudaFeatures::detail
 {
-/** Whether a test has asked for the next CUDA call to fail. */
-bool
+/** The status that a test has asked the next CUDA call to fail with, or else success. */
+cudaError_t
 TakeInjectedFault() noexcept;
 
 /** The error's text, name and number. */
 std::string
 Describe(cudaError_t status);
 
-/** Throws an Error that names the call and the cause. */
+/** Whether the device and its driver cannot run the code in this build. */
+bool
+MeansNoKernels(cudaError_t status);
+
+/** Throws an Error that names the call and the cause: an UnavailableError where the GPU has turned the work down. */
 void
 Check(cudaError_t status, const char * call);
 
-/** True once the process has begun to exit, when CUDA may be gone and must be left alone. */
-bool
-IsExiting() noexcept;
+/** Why this process must leave CUDA alone, or null: it has begun to exit, or it is the child of a fork. */
+const char *
+WhyCudaIsOffLimits() noexcept;
 
-/** Call after CUDA has started, so that IsExiting() turns true before the runtime's own exit handlers run. */
+/** Call after CUDA has started, so that an exit is noticed before the runtime's own exit handlers run. */
 void
-WatchForExit();
+WatchForExitAndFork();
 
 /** Runs a call that gives something back. Destructors cannot throw, so a failure is dropped. */
 template <typename TCall>
 void
 ReleaseQuietly(const TCall & call) noexcept
 {
-  if (!IsExiting() && call() != cudaSuccess)
+  if (WhyCudaIsOffLimits() == nullptr && call() != cudaSuccess)
   {
     cudaGetLastError();
   }
+}
+
+template <typename TCall>
+cudaError_t
+UnlessInjected(const TCall & call)
+{
+  const cudaError_t fault = TakeInjectedFault();
+  return fault != cudaSuccess ? fault : static_cast<cudaError_t>(call());
 }
 } // namespace itk::CudaFeatures::detail
 
 /** The status of a CUDA call, for callers that expect some failures. */
 #define ITK_CUDA_FEATURES_TRY(function, ...) \
-  (::itk::CudaFeatures::detail::TakeInjectedFault() ? cudaErrorUnknown : function(__VA_ARGS__))
+  ::itk::CudaFeatures::detail::UnlessInjected([&] { return function(__VA_ARGS__); })
 
 #define ITK_CUDA_FEATURES_CALL(function, ...) \
   ::itk::CudaFeatures::detail::Check(ITK_CUDA_FEATURES_TRY(function, __VA_ARGS__), #function)

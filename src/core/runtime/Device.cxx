@@ -4,6 +4,7 @@
 #include "CudaImageFeatures/detail/Immortal.h"
 #include "CudaImageFeatures/detail/TestHooks.h"
 #include "core/runtime/Check.h"
+#include "core/runtime/Context.h"
 #include "core/runtime/Counters.h"
 
 #include <algorithm>
@@ -38,10 +39,10 @@ DeviceFacts
 Examine(int device)
 {
   const DeviceScope scope(device);
-  const cudaError_t status = ProbeKernels();
-  WatchForExit();
-  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
-      status == cudaErrorUnsupportedPtxVersion)
+  WatchForExitAndFork();
+  KeepContextAlive(device);
+  const cudaError_t status = UnlessInjected(ProbeKernels);
+  if (MeansNoKernels(status))
   {
     cudaGetLastError();
     return { "this build has no kernels that device " + std::to_string(device) +
@@ -98,24 +99,6 @@ FinishDefaultStream()
   ITK_CUDA_FEATURES_CALL(cudaStreamSynchronize, cudaStreamLegacy);
 }
 
-DeviceScope::DeviceScope(int device)
-  : m_Previous(ResolveDevice(CurrentDevice))
-{
-  if (device != CurrentDevice && device != m_Previous)
-  {
-    ITK_CUDA_FEATURES_CALL(cudaSetDevice, device);
-  }
-}
-
-DeviceScope::~DeviceScope()
-{
-  ReleaseQuietly([this] {
-    int               current = m_Previous;
-    const cudaError_t status = cudaGetDevice(&current);
-    return current == m_Previous ? status : cudaSetDevice(m_Previous);
-  });
-}
-
 std::int64_t
 CountLiveHandles() noexcept
 {
@@ -148,9 +131,9 @@ CurrentDeviceLimits()
 std::string
 WhyNoGPU(int device)
 {
-  if (detail::IsExiting())
+  if (const char * reason = detail::WhyCudaIsOffLimits())
   {
-    return "the process is exiting";
+    return reason;
   }
   int               count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
@@ -159,15 +142,26 @@ WhyNoGPU(int device)
     cudaGetLastError();
     const bool noDriver = status == cudaErrorInsufficientDriver || status == cudaErrorStubLibrary;
     return (noDriver ? "there is no NVIDIA driver for CUDA " + std::to_string(CUDART_VERSION / 1000) + ": "
-                     : "CUDA has no device to offer: ") +
+            : status == cudaErrorInitializationError
+              ? "CUDA cannot start, as in a fork of a process that had started it: "
+              : "CUDA has no device to offer: ") +
            detail::Describe(status);
   }
+  detail::WatchForExitAndFork();
   if (device < CurrentDevice || device >= count)
   {
     throw Error("There is no CUDA device " + std::to_string(device) + ": this process sees " + std::to_string(count) +
                 '.');
   }
-  return detail::FactsOf(detail::ResolveDevice(device)).whyUnusable;
+  try
+  {
+    return detail::FactsOf(detail::ResolveDevice(device)).whyUnusable;
+  }
+  catch (const UnavailableError & error)
+  {
+    // Not remembered, since a device that is busy or full may be free the next time.
+    return error.what();
+  }
 }
 
 std::string

@@ -2,7 +2,7 @@
 #include "core/runtime/DeviceMemory.h"
 
 #include "CudaImageFeatures/detail/Immortal.h"
-#include "core/runtime/Check.h"
+#include "core/runtime/Context.h"
 #include "core/runtime/Counters.h"
 
 #include <algorithm>
@@ -13,7 +13,10 @@ namespace itk::CudaFeatures::detail
 {
 namespace
 {
-constexpr std::size_t MostCachedBytes = std::size_t{ 1 } << 30;
+/** The cache keeps at most the device's memory over this. */
+constexpr std::size_t CacheDivisor = 4;
+/** Left free for streams, textures and the kernels that CUDA loads at their first use. */
+constexpr std::size_t HeadroomBytes = std::size_t{ 64 } << 20;
 constexpr std::size_t MostCachedBlocks = 32;
 
 struct Block
@@ -21,6 +24,7 @@ struct Block
   int         device;
   void *      pointer;
   std::size_t bytes;
+  Context     context = nullptr;
 };
 
 /** Keeps recently used blocks, since cudaMalloc is slow and cudaFree waits for the whole device. */
@@ -52,6 +56,7 @@ public:
       Trim(Left(limit) - bytes);
       std::list<Block> fresh{ { device, nullptr, bytes } };
       fresh.front().pointer = Malloc(bytes);
+      fresh.front().context = CurrentContext();
       m_InUse.splice(m_InUse.begin(), fresh);
     }
     block = m_InUse.begin();
@@ -91,24 +96,33 @@ private:
     return limit - std::min(limit, m_BytesInUse);
   }
 
+  std::size_t
+  AvailableOnDevice()
+  {
+    std::size_t available = 0;
+    std::size_t total = 0;
+    ITK_CUDA_FEATURES_CALL(cudaMemGetInfo, &available, &total);
+    m_MostCachedBytes = total / CacheDivisor;
+    return available - std::min(available, HeadroomBytes);
+  }
+
+  /** Asks first, since under WSL2 and on Jetson cudaMalloc does not fail, but takes from the host. */
   void *
   Malloc(std::size_t bytes)
   {
-    void *      pointer = nullptr;
-    cudaError_t status = ITK_CUDA_FEATURES_TRY(cudaMalloc, &pointer, bytes);
-    if (status == cudaErrorMemoryAllocation && !m_Cached.empty())
+    std::size_t available = AvailableOnDevice();
+    if (bytes > available && !m_Cached.empty())
     {
-      cudaGetLastError();
       Trim(0);
-      status = ITK_CUDA_FEATURES_TRY(cudaMalloc, &pointer, bytes);
+      available = AvailableOnDevice();
     }
+    void *            pointer = nullptr;
+    const cudaError_t status =
+      bytes > available ? cudaErrorMemoryAllocation : ITK_CUDA_FEATURES_TRY(cudaMalloc, &pointer, bytes);
     if (status == cudaErrorMemoryAllocation)
     {
       cudaGetLastError();
-      std::size_t available = 0;
-      std::size_t total = 0;
-      ITK_CUDA_FEATURES_CALL(cudaMemGetInfo, &available, &total);
-      throw OutOfMemoryError(bytes, available);
+      throw OutOfMemoryError(bytes, std::min(available, AvailableOnDevice()));
     }
     Check(status, "cudaMalloc");
     GetCounters().deviceBytes += bytes;
@@ -122,8 +136,8 @@ private:
     m_BytesInUse -= block->bytes;
     m_CachedBytes += block->bytes;
     // A block too large to keep goes to the end, so that it does not push the others out first.
-    m_Cached.splice(block->bytes > MostCachedBytes ? m_Cached.end() : m_Cached.begin(), m_InUse, block);
-    Trim(MostCachedBytes);
+    m_Cached.splice(block->bytes > m_MostCachedBytes ? m_Cached.end() : m_Cached.begin(), m_InUse, block);
+    Trim(m_MostCachedBytes);
   }
 
   void
@@ -133,7 +147,7 @@ private:
     {
       const Block oldest = m_Cached.back();
       m_Cached.pop_back();
-      ReleaseQuietly([&oldest] { return cudaFree(oldest.pointer); });
+      ReleaseIn(oldest.context, [&oldest] { return cudaFree(oldest.pointer); });
       m_CachedBytes -= oldest.bytes;
       GetCounters().deviceBytes -= oldest.bytes;
     }
@@ -145,6 +159,7 @@ private:
   std::list<Block> m_Cached;
   std::size_t      m_BytesInUse = 0;
   std::size_t      m_CachedBytes = 0;
+  std::size_t      m_MostCachedBytes = 0;
 };
 } // namespace
 

@@ -2,14 +2,14 @@
 #ifndef CudaImageFeatures_src_Handles_h
 #define CudaImageFeatures_src_Handles_h
 
-#include "core/runtime/Check.h"
+#include "core/runtime/Context.h"
 #include "core/runtime/Counters.h"
 
 #include <utility>
 
 namespace itk::CudaFeatures::detail
 {
-/** Owns a CUDA handle. */
+/** Owns a CUDA handle of the current context. */
 template <typename THandle, cudaError_t(CUDARTAPI * VDestroy)(THandle)>
 class Owned
 {
@@ -21,18 +21,20 @@ public:
   }
   Owned(Owned && other) noexcept
     : m_Handle(std::exchange(other.m_Handle, THandle{}))
+    , m_Context(other.m_Context)
   {}
   Owned &
   operator=(Owned && other) noexcept
   {
     std::swap(m_Handle, other.m_Handle);
+    std::swap(m_Context, other.m_Context);
     return *this;
   }
   ~Owned()
   {
     if (m_Handle != THandle{})
     {
-      ReleaseQuietly([this] { return VDestroy(m_Handle); });
+      ReleaseIn(m_Context, [this] { return VDestroy(m_Handle); });
       --GetCounters().handles;
     }
   }
@@ -45,6 +47,7 @@ public:
 
 private:
   THandle m_Handle;
+  Context m_Context = CurrentContext();
 };
 
 using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;

@@ -3,15 +3,24 @@
 
 #include "CudaImageFeatures/Geometry.h"
 #include "CudaImageFeatures/detail/Immortal.h"
-#include "core/runtime/Check.h"
+#include "core/runtime/Context.h"
 #include "core/runtime/Counters.h"
 
+#include <algorithm>
+#include <fstream>
+#include <list>
 #include <map>
 #include <mutex>
 #include <new>
+#include <utility>
 
-#ifdef __linux__
+#ifdef _WIN32
+#  define NOMINMAX
+#  include <windows.h>
+#else
 #  include <sys/mman.h>
+#  include <sys/resource.h>
+#  include <unistd.h>
 #endif
 
 namespace itk::CudaFeatures::detail
@@ -20,7 +29,12 @@ namespace
 {
 /** Smaller buffers come from the heap, where they share pages with other objects. */
 constexpr std::size_t LeastPinnedBytes = std::size_t{ 32 } << 20;
-constexpr std::size_t MostPinnedBytes = std::size_t{ 16 } << 30;
+/** Shares of the host's memory: at most that over the first is pinned, and that over the second kept for reuse. */
+constexpr std::size_t PinnedDivisor = 4;
+constexpr std::size_t KeptDivisor = 8;
+constexpr std::size_t MostKeptBuffers = 16;
+/** The heap reuses smaller ones by itself. */
+constexpr std::size_t LeastKeptBytes = std::size_t{ 256 } << 10;
 
 class Registration
 {
@@ -46,7 +60,7 @@ public:
   {
     if (m_Bytes > 0)
     {
-      ReleaseQuietly([this] { return cudaHostUnregister(m_Buffer); });
+      ReleaseIn(m_Context, [this] { return cudaHostUnregister(m_Buffer); });
       GetCounters().pinnedBytes -= m_Bytes;
     }
   }
@@ -65,17 +79,26 @@ public:
 private:
   void *      m_Buffer;
   std::size_t m_Bytes;
+  Context     m_Context = CurrentContext();
 };
 
-struct Registrations
+struct Buffer
 {
-  std::mutex                                      mutex;
-  std::map<void *, std::shared_ptr<Registration>> byBuffer;
+  void *      memory;
+  std::size_t bytes;
+  bool        written = false;
+  /** Null until pinning has been tried. */
+  std::shared_ptr<Registration> registration = nullptr;
+
+  [[nodiscard]] std::shared_ptr<void>
+  Lease() const
+  {
+    return registration && registration->Bytes() > 0 ? registration : nullptr;
+  }
 };
-} // namespace
 
 void *
-AllocateOnHost(std::size_t bytes) noexcept
+NewPages(std::size_t bytes) noexcept
 {
   void * buffer = ::operator new[](bytes, std::nothrow);
 #ifdef MADV_HUGEPAGE
@@ -90,40 +113,152 @@ AllocateOnHost(std::size_t bytes) noexcept
   return buffer;
 }
 
-std::shared_ptr<void>
-Pin(void * buffer, std::size_t bytes)
+/** Keeps freed buffers, pinned or not, since touching new pages takes as long as filling them. */
+struct Pool
 {
-  if (bytes < LeastPinnedBytes)
+  std::mutex                     mutex;
+  std::map<const void *, Buffer> inUse;
+  /** The most recently freed first. */
+  std::list<Buffer> kept;
+  std::size_t       keptBytes = 0;
+
+  void
+  Trim(std::size_t bytesToKeep)
+  {
+    for (; keptBytes > bytesToKeep || kept.size() > MostKeptBuffers; kept.pop_back())
+    {
+      keptBytes -= kept.back().bytes;
+      kept.back().registration = nullptr;
+      ::operator delete[](kept.back().memory);
+    }
+  }
+};
+
+std::size_t
+AskForHostMemory()
+{
+#ifdef _WIN32
+  MEMORYSTATUSEX status{ sizeof(MEMORYSTATUSEX) };
+  GlobalMemoryStatusEx(&status);
+  return status.ullTotalPhys;
+#else
+  auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  for (const char * path : { "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes" })
+  {
+    if (std::size_t limit = 0; std::ifstream(path) >> limit)
+    {
+      bytes = std::min(bytes, limit);
+    }
+  }
+  rlimit limit{};
+  return getrlimit(RLIMIT_AS, &limit) == 0 ? std::min<std::size_t>(bytes, limit.rlim_cur) : bytes;
+#endif
+}
+} // namespace
+
+std::size_t
+HostMemoryBytes()
+{
+  static const std::size_t bytes = AskForHostMemory();
+  return bytes;
+}
+
+void *
+AllocateOnHost(std::size_t bytes) noexcept
+{
+  auto &                pool = Immortal<Pool>();
+  const std::lock_guard lock(pool.mutex);
+  const auto            found = std::find_if(pool.kept.begin(), pool.kept.end(), [bytes](const Buffer & kept) {
+    return kept.bytes >= bytes && kept.bytes - bytes <= bytes / 4;
+  });
+  Buffer                buffer{ nullptr, bytes };
+  if (found != pool.kept.end())
+  {
+    buffer = std::move(*found);
+    pool.keptBytes -= buffer.bytes;
+    pool.kept.erase(found);
+  }
+  else if ((buffer.memory = NewPages(bytes)) == nullptr)
+  {
+    pool.Trim(0);
+    buffer.memory = NewPages(bytes);
+  }
+  if (buffer.memory != nullptr)
+  {
+    pool.inUse.insert_or_assign(buffer.memory, buffer);
+  }
+  return buffer.memory;
+}
+
+bool
+FreeOnHost(void * buffer) noexcept
+{
+  auto &                pool = Immortal<Pool>();
+  const std::lock_guard lock(pool.mutex);
+  auto                  node = pool.inUse.extract(buffer);
+  if (node.empty())
+  {
+    return false;
+  }
+  const std::size_t bytes = node.mapped().bytes;
+  const std::size_t most = HostMemoryBytes() / KeptDivisor;
+  if (bytes < LeastKeptBytes || bytes > most)
+  {
+    node = {};
+    ::operator delete[](buffer);
+    return true;
+  }
+  pool.keptBytes += bytes;
+  pool.kept.push_front(std::move(node.mapped()));
+  pool.Trim(most);
+  return true;
+}
+
+void
+DisownOnHost(void * buffer) noexcept
+{
+  auto &                pool = Immortal<Pool>();
+  const std::lock_guard lock(pool.mutex);
+  pool.inUse.erase(buffer);
+}
+
+std::shared_ptr<void>
+LeaseIfPinned(const void * buffer)
+{
+  auto &                pool = Immortal<Pool>();
+  const std::lock_guard lock(pool.mutex);
+  const auto            found = pool.inUse.find(buffer);
+  return found == pool.inUse.end() ? nullptr : found->second.Lease();
+}
+
+std::shared_ptr<void>
+PinIfWrittenBefore(void * buffer)
+{
+  auto &                pool = Immortal<Pool>();
+  const std::lock_guard lock(pool.mutex);
+  const auto            found = pool.inUse.find(buffer);
+  if (found == pool.inUse.end())
   {
     return nullptr;
   }
-  auto &                registrations = Immortal<Registrations>();
-  const std::lock_guard lock(registrations.mutex);
-  auto                  found = registrations.byBuffer.find(buffer);
-  if (found == registrations.byBuffer.end())
+  Buffer & known = found->second;
+  if (std::exchange(known.written, true) && !known.registration && known.bytes >= LeastPinnedBytes &&
+      GetCounters().pinnedBytes + known.bytes <= HostMemoryBytes() / PinnedDivisor)
   {
-    if (GetCounters().pinnedBytes + bytes > MostPinnedBytes)
-    {
-      return nullptr;
-    }
-    found = registrations.byBuffer.emplace(buffer, std::make_shared<Registration>(buffer, bytes)).first;
+    known.registration = std::make_shared<Registration>(buffer, known.bytes);
   }
-  return found->second->Bytes() >= bytes ? found->second : nullptr;
+  return known.Lease();
 }
 
 void
-Unpin(void * buffer) noexcept
+ReleaseHostMemory() noexcept
 {
-  auto &                registrations = Immortal<Registrations>();
-  const std::lock_guard lock(registrations.mutex);
-  registrations.byBuffer.erase(buffer);
-}
-
-void
-UnpinAll() noexcept
-{
-  auto &                registrations = Immortal<Registrations>();
-  const std::lock_guard lock(registrations.mutex);
-  registrations.byBuffer.clear();
+  auto &                pool = Immortal<Pool>();
+  const std::lock_guard lock(pool.mutex);
+  pool.Trim(0);
+  for (auto & entry : pool.inUse)
+  {
+    entry.second.registration = nullptr;
+  }
 }
 } // namespace itk::CudaFeatures::detail

@@ -6,8 +6,9 @@
 
 namespace itk::CudaFeatures::detail
 {
+/** Frees the buffers that are kept for reuse, and unpins the others. */
 void
-UnpinAll() noexcept;
+ReleaseHostMemory() noexcept;
 } // namespace itk::CudaFeatures::detail
 
 #endif

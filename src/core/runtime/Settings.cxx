@@ -44,6 +44,7 @@ private:
 struct Settings
 {
   Setting<bool>        requireGPU;
+  Setting<bool>        trace;
   Setting<std::size_t> memoryLimit;
 };
 } // namespace
@@ -58,6 +59,18 @@ bool
 GetRequireGPU()
 {
   return detail::Immortal<Settings>().requireGPU.Get("ITK_CUDA_FEATURES_REQUIRE_GPU", detail::ParseSwitch);
+}
+
+void
+SetTrace(bool trace)
+{
+  detail::Immortal<Settings>().trace.Set(trace);
+}
+
+bool
+GetTrace()
+{
+  return detail::Immortal<Settings>().trace.Get("ITK_CUDA_FEATURES_TRACE", detail::ParseSwitch);
 }
 
 void

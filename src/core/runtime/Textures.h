@@ -15,7 +15,7 @@ LaunchWithTexture(const void *                                    texels,
                   Stream                                          stream,
                   const std::function<void(unsigned long long)> & launch);
 
-/** Waits for the kernels of every texture, on every device, and destroys them all. */
+/** Waits for the kernels of every texture, on every device, and destroys all that no graph holds. */
 void
 DestroyAllTextures();
 } // namespace itk::CudaFeatures::detail
