@@ -17,9 +17,9 @@ endif()
 
 add_executable(itk-cuda-features
   Commands.cxx
-  Machine.cxx
   Messages.cxx
   Preview.cxx
+  ProgressBar.cxx
   Raster.cxx
   Request.cxx
   files/Formats.cxx
@@ -36,12 +36,11 @@ add_executable(itk-cuda-features
   main.cxx
 )
 cuda_features_set_compile_options(itk-cuda-features)
-target_include_directories(itk-cuda-features PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(itk-cuda-features PRIVATE .)
 target_compile_definitions(itk-cuda-features PRIVATE CUDA_FEATURES_VERSION="${PROJECT_VERSION}")
-target_link_libraries(itk-cuda-features PRIVATE CudaImageFeatures::CudaImageFeatures CLI11::CLI11 ${io_libraries})
+target_link_libraries(itk-cuda-features PRIVATE CudaImageFeatures::Filters CLI11::CLI11 ${io_libraries})
 # These only set parameters, and optimising them would take minutes.
-set_source_files_properties(Commands.cxx filters/Gaussians.cxx filters/Measures.cxx main.cxx
-  PROPERTIES COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O0>")
+set_source_files_properties(Commands.cxx main.cxx PROPERTIES COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O0>")
 
 include(GNUInstallDirs)
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Raster.h"
 
+#include "CudaImageFeatures/detail/Memory.h"
 #include "itkImageIOBase.h"
+#include "itkMultiThreaderBase.h"
 
 #include <algorithm>
 
@@ -21,9 +23,12 @@ Layout::Bytes() const
 Raster
 Raster::Allocate(const Layout & layout)
 {
-  return { layout, { ::operator new(layout.geometry.PixelCount() * layout.pixel.Bytes()), [](void * pixels) {
-                      ::operator delete(pixels);
-                    } } };
+  void * pixels = cuda::detail::AllocateOnHost(layout.geometry.PixelCount() * layout.pixel.Bytes());
+  if (pixels == nullptr)
+  {
+    throw std::bad_alloc();
+  }
+  return { layout, { pixels, cuda::detail::FreeOnHost } };
 }
 
 double
@@ -72,16 +77,20 @@ Convert(const Raster & raster, cuda::ScalarType type)
   }
   Layout layout = raster.layout;
   layout.pixel.type = type;
-  Raster result = Raster::Allocate(layout);
-  cuda::VisitScalarType(raster.layout.pixel.type, [&](auto from) {
-    cuda::VisitScalarType(type, [&](auto to) {
-      const auto * source = static_cast<const decltype(from) *>(raster.pixels.get());
-      std::transform(source,
-                     source + raster.ValueCount(),
-                     static_cast<decltype(to) *>(result.pixels.get()),
-                     [](auto value) { return static_cast<decltype(to)>(value); });
+  Raster                result = Raster::Allocate(layout);
+  constexpr std::size_t Chunk = 1 << 20;
+  const auto            convertChunk = [&](std::size_t chunk) {
+    cuda::VisitScalarType(raster.layout.pixel.type, [&](auto from) {
+      cuda::VisitScalarType(type, [&](auto to) {
+        const auto * source = static_cast<const decltype(from) *>(raster.pixels.get());
+        std::transform(source + chunk * Chunk,
+                       source + std::min((chunk + 1) * Chunk, raster.ValueCount()),
+                       static_cast<decltype(to) *>(result.pixels.get()) + chunk * Chunk,
+                       [](auto value) { return static_cast<decltype(to)>(value); });
+      });
     });
-  });
+  };
+  itk::MultiThreaderBase::New()->ParallelizeArray(0, (raster.ValueCount() + Chunk - 1) / Chunk, convertChunk, nullptr);
   return result;
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Request.h"
 
-#include "Machine.h"
 #include "Preview.h"
+#include "ProgressBar.h"
 #include "files/Input.h"
 #include "files/Output.h"
 #include "filters/Pipeline.h"
@@ -73,7 +73,7 @@ RequireMemory(const Request & request, const Layout & stored, const Pipeline & p
 {
   const double extracted = stored.pixel.components != pipeline.input.pixel.components ? stored.Bytes() : 0;
   const double needed = pipeline.Bytes() + std::max(extracted, request.compare ? pipeline.output.Bytes() : 0);
-  if (const double memory = MemoryInBytes(); needed > memory)
+  if (const auto memory = static_cast<double>(cuda::detail::HostMemoryBytes()); needed > memory)
   {
     constexpr double   GiB = 1 << 30;
     std::ostringstream message;

@@ -5,28 +5,16 @@
 #include "itkCudaCannyEdgeDetectionImageFilter.h"
 #include "itkCudaLocalExtremaImageFilter.h"
 
-#include <algorithm>
-
 namespace cli
 {
 namespace
 {
-/** The value of T that lets the same pixels pass as `threshold`; none if all of them pass. */
-template <typename T>
-std::optional<T>
+/** The value of TReal that lets the same pixels pass as `threshold`. */
+template <typename TReal>
+TReal
 ThresholdAs(double threshold, bool minima)
 {
-  const auto lowest = static_cast<double>(std::numeric_limits<T>::lowest());
-  const auto highest = static_cast<double>(std::numeric_limits<T>::max());
-  if (minima ? threshold > highest : threshold < lowest)
-  {
-    return std::nullopt;
-  }
-  if constexpr (std::is_integral_v<T>)
-  {
-    threshold = minima ? std::ceil(threshold) : std::floor(threshold);
-  }
-  return static_cast<T>(std::clamp(threshold, lowest, highest));
+  return minima ? cuda::detail::RoundedUp<TReal>(threshold) : cuda::detail::RoundedDown<TReal>(threshold);
 }
 } // namespace
 
@@ -41,11 +29,11 @@ BuildCanny(Pipeline & pipeline)
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
     auto & filter =
-      pipeline.Append(itk::CudaCannyEdgeDetectionImageFilter<typename T::ExactImage, typename T::ExactImage>::New());
+      pipeline.Append(itk::CudaCannyEdgeDetectionImageFilter<typename T::Image, typename T::Image>::New());
     filter.SetVariance(settings.sigma * settings.sigma);
     filter.SetMaximumError(settings.maximumError);
-    filter.SetLowerThreshold(static_cast<typename T::Exact>(settings.lower));
-    filter.SetUpperThreshold(static_cast<typename T::Exact>(settings.upper));
+    filter.SetLowerThreshold(static_cast<typename T::Real>(settings.lower));
+    filter.SetUpperThreshold(static_cast<typename T::Real>(settings.upper));
   });
   // Edges are 0 or 1, and so fit every format.
   pipeline.output.pixel.type = cuda::ScalarTypeOf<std::uint8_t>;
@@ -57,13 +45,12 @@ BuildLocalExtrema(Pipeline & pipeline)
   const Settings & settings = pipeline.settings;
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
-    auto & filter = pipeline.Append(itk::CudaLocalExtremaImageFilter<typename T::Input>::New());
+    auto & filter = pipeline.Append(itk::CudaLocalExtremaImageFilter<typename T::Image>::New());
     filter.SetFindMinima(settings.minima);
     filter.SetFullyConnected(!settings.faceConnected);
-    if (const auto threshold =
-          settings.threshold ? ThresholdAs<typename T::Pixel>(*settings.threshold, settings.minima) : std::nullopt)
+    if (settings.threshold)
     {
-      filter.SetThreshold(*threshold);
+      filter.SetThreshold(ThresholdAs<typename T::Real>(*settings.threshold, settings.minima));
     }
   });
 }

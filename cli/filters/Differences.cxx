@@ -30,11 +30,12 @@ BuildGradient(Pipeline & pipeline)
 {
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
-    using Filter = itk::CudaGradientImageFilter<typename T::Input, typename T::Real, typename T::Real>;
-    auto & filter = pipeline.Append(Precompiled<Filter>(), itk::IOPixelEnum::COVARIANTVECTOR);
+    using Filter = itk::CudaGradientImageFilter<typename T::Image, typename T::Real, typename T::Real>;
+    auto & filter = pipeline.Append(Filter::New(), itk::IOPixelEnum::COVARIANTVECTOR);
     filter.SetUseImageSpacing(!pipeline.settings.ignoreSpacing);
     filter.SetUseImageDirection(pipeline.settings.useDirection.value_or(true));
   });
+  pipeline.PreferFloat();
 }
 
 void
@@ -42,17 +43,18 @@ BuildGradientMagnitude(Pipeline & pipeline)
 {
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
-    using Filter = itk::CudaGradientMagnitudeImageFilter<typename T::Input, typename T::RealImage>;
-    pipeline.Append(Precompiled<Filter>()).SetUseImageSpacing(!pipeline.settings.ignoreSpacing);
+    using Filter = itk::CudaGradientMagnitudeImageFilter<typename T::Image, typename T::Image>;
+    pipeline.Append(Filter::New()).SetUseImageSpacing(!pipeline.settings.ignoreSpacing);
   });
+  pipeline.PreferFloat();
 }
 
 void
 BuildLaplacian(Pipeline & pipeline)
 {
   WithImageTypes(pipeline, [&](auto types) {
-    using Image = typename decltype(types)::ExactImage;
-    pipeline.Append(Precompiled<itk::CudaLaplacianImageFilter<Image, Image>>())
+    using Image = typename decltype(types)::Image;
+    pipeline.Append(itk::CudaLaplacianImageFilter<Image, Image>::New())
       .SetUseImageSpacing(!pipeline.settings.ignoreSpacing);
   });
 }
@@ -63,12 +65,12 @@ BuildDerivative(Pipeline & pipeline)
   RequireAxis(pipeline);
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
-    auto & filter =
-      pipeline.Append(Precompiled<itk::CudaDerivativeImageFilter<typename T::Input, typename T::RealImage>>());
+    auto & filter = pipeline.Append(itk::CudaDerivativeImageFilter<typename T::Image, typename T::Image>::New());
     filter.SetDirection(pipeline.settings.axis);
     filter.SetOrder(pipeline.settings.derivativeOrder);
     filter.SetUseImageSpacing(!pipeline.settings.ignoreSpacing);
   });
+  pipeline.PreferFloat();
 }
 
 void
@@ -76,8 +78,9 @@ BuildSobel(Pipeline & pipeline)
 {
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
-    pipeline.Append(Precompiled<itk::CudaSobelEdgeDetectionImageFilter<typename T::Input, typename T::RealImage>>());
+    pipeline.Append(itk::CudaSobelEdgeDetectionImageFilter<typename T::Image, typename T::Image>::New());
   });
+  pipeline.PreferFloat();
 }
 
 void
@@ -91,9 +94,9 @@ BuildJacobianDeterminant(Pipeline & pipeline)
   }
   WithImageTypes(pixel.type, pixel.components, [&](auto types) {
     using T = decltype(types);
-    using Field = itk::Image<itk::Vector<typename T::Exact, T::Dimension>, T::Dimension>;
+    using Field = itk::Image<itk::Vector<typename T::Real, T::Dimension>, T::Dimension>;
     auto & filter =
-      pipeline.Append(Precompiled<itk::CudaDisplacementFieldJacobianDeterminantFilter<Field, typename T::Exact>>());
+      pipeline.Append(itk::CudaDisplacementFieldJacobianDeterminantFilter<Field, typename T::Real>::New());
     filter.SetUseImageSpacing(!pipeline.settings.ignoreSpacing);
     filter.SetUseImageDirection(pipeline.settings.useDirection.value_or(filter.GetUseImageDirection()));
   });
@@ -110,8 +113,8 @@ BuildVectorGradientMagnitude(Pipeline & pipeline)
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
     pixel.components == 2
-      ? AppendVectorGradientMagnitude<itk::Image<itk::Vector<typename T::Exact, 2>, T::Dimension>>(pipeline)
-      : AppendVectorGradientMagnitude<itk::Image<itk::Vector<typename T::Exact, 3>, T::Dimension>>(pipeline);
+      ? AppendVectorGradientMagnitude<itk::Image<itk::Vector<typename T::Real, 2>, T::Dimension>>(pipeline)
+      : AppendVectorGradientMagnitude<itk::Image<itk::Vector<typename T::Real, 3>, T::Dimension>>(pipeline);
   });
 }
 } // namespace cli

@@ -25,18 +25,26 @@ SigmaOfEachAxis(const std::vector<double> & sigmas)
   return sigmas.size() == 1 ? Array::Filled(sigmas.front()) : Array(sigmas.data());
 }
 
-/** Appends TFilter with a real output, or one of the input's type, and passes it to `configure`. */
-template <template <typename, typename> class TFilter, typename TConfigure>
+template <typename TImage>
 void
-AppendSmoothing(Pipeline & pipeline, const TConfigure & configure)
+AppendDiscreteGaussian(Pipeline & pipeline)
 {
-  WithImageTypes(pipeline, [&](auto types) {
-    using T = decltype(types);
-    const auto sigmas = SigmaOfEachAxis<T::Dimension>(pipeline.settings.sigmas);
-    pipeline.settings.keepType
-      ? configure(pipeline.Append(Precompiled<TFilter<typename T::Input, typename T::Input>>()), sigmas)
-      : configure(pipeline.Append(Precompiled<TFilter<typename T::Input, typename T::RealImage>>()), sigmas);
-  });
+  const Settings & settings = pipeline.settings;
+  auto &           filter = pipeline.Append(itk::CudaDiscreteGaussianImageFilter<TImage>::New());
+  filter.SetSigmaArray(SigmaOfEachAxis<TImage::ImageDimension>(settings.sigmas));
+  filter.SetMaximumError(settings.maximumError);
+  filter.SetMaximumKernelWidth(settings.maximumKernelWidth);
+  filter.SetUseImageSpacing(!settings.ignoreSpacing);
+}
+
+void
+ChooseSmoothedType(Pipeline & pipeline)
+{
+  pipeline.PreferFloat();
+  if (pipeline.settings.keepType)
+  {
+    pipeline.output.pixel.type = pipeline.input.pixel.type;
+  }
 }
 
 template <template <typename, typename> class TFilter>
@@ -46,8 +54,9 @@ AppendScalarDerivative(Pipeline & pipeline)
   RequireLongAxes(pipeline);
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
-    SetGaussian(pipeline.Append(Precompiled<TFilter<typename T::Input, typename T::RealImage>>()), pipeline.settings);
+    SetGaussian(pipeline.Append(TFilter<typename T::Image, typename T::Image>::New()), pipeline.settings);
   });
+  pipeline.PreferFloat();
 }
 } // namespace
 
@@ -58,33 +67,43 @@ BuildRecursiveGaussian(Pipeline & pipeline)
   RequireLongAxes(pipeline, pipeline.settings.axis);
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
-    auto & filter =
-      pipeline.Append(Precompiled<itk::CudaRecursiveGaussianImageFilter<typename T::Input, typename T::RealImage>>());
+    auto & filter = pipeline.Append(itk::CudaRecursiveGaussianImageFilter<typename T::Image, typename T::Image>::New());
     SetGaussian(filter, pipeline.settings);
     filter.SetDirection(pipeline.settings.axis);
     filter.SetOrder(static_cast<itk::GaussianOrderEnum>(pipeline.settings.gaussianOrder));
   });
+  pipeline.PreferFloat();
 }
 
 void
 BuildSmoothing(Pipeline & pipeline)
 {
   RequireLongAxes(pipeline);
-  AppendSmoothing<itk::CudaSmoothingRecursiveGaussianImageFilter>(pipeline, [&](auto & filter, const auto & sigmas) {
-    filter.SetSigmaArray(sigmas);
+  WithImageTypes(pipeline, [&](auto types) {
+    using T = decltype(types);
+    auto & filter = pipeline.Append(itk::CudaSmoothingRecursiveGaussianImageFilter<typename T::Image>::New());
+    filter.SetSigmaArray(SigmaOfEachAxis<T::Dimension>(pipeline.settings.sigmas));
     filter.SetApproximate(pipeline.settings.approximate);
   });
+  ChooseSmoothedType(pipeline);
 }
 
 void
 BuildDiscreteGaussian(Pipeline & pipeline)
 {
-  AppendSmoothing<itk::CudaDiscreteGaussianImageFilter>(pipeline, [&](auto & filter, const auto & sigmas) {
-    filter.SetSigmaArray(sigmas);
-    filter.SetMaximumError(pipeline.settings.maximumError);
-    filter.SetMaximumKernelWidth(pipeline.settings.maximumKernelWidth);
-    filter.SetUseImageSpacing(!pipeline.settings.ignoreSpacing);
+  WithImageTypes(pipeline, [&](auto types) {
+    using T = decltype(types);
+    if (!pipeline.settings.keepType)
+    {
+      AppendDiscreteGaussian<typename T::Image>(pipeline);
+      return;
+    }
+    // This filter rounds to its output's type after each axis, so converting its result would not be the same.
+    cuda::VisitScalarType(pipeline.input.pixel.type, [&](auto zero) {
+      AppendDiscreteGaussian<itk::Image<decltype(zero), T::Dimension>>(pipeline);
+    });
   });
+  ChooseSmoothedType(pipeline);
 }
 
 void
@@ -92,8 +111,8 @@ BuildGaussianGradient(Pipeline & pipeline)
 {
   RequireLongAxes(pipeline);
   WithImageTypes(pipeline, [&](auto types) {
-    using Filter = itk::CudaGradientRecursiveGaussianImageFilter<typename decltype(types)::Input>;
-    auto & filter = pipeline.Append(Precompiled<Filter>(), itk::IOPixelEnum::COVARIANTVECTOR);
+    using Filter = itk::CudaGradientRecursiveGaussianImageFilter<typename decltype(types)::Image>;
+    auto & filter = pipeline.Append(Filter::New(), itk::IOPixelEnum::COVARIANTVECTOR);
     SetGaussian(filter, pipeline.settings);
     filter.SetUseImageDirection(pipeline.settings.useDirection.value_or(true));
   });

@@ -35,7 +35,7 @@ NewObjectness(const Settings & settings)
     throw Failure("--object-dimension must be under the input's " + std::to_string(VDimension) + " dimensions.");
   }
   auto filter =
-    Precompiled<itk::CudaHessianToObjectnessMeasureImageFilter<Hessians<VDimension>, itk::Image<TReal, VDimension>>>();
+    itk::CudaHessianToObjectnessMeasureImageFilter<Hessians<VDimension>, itk::Image<TReal, VDimension>>::New();
   filter->SetObjectDimension(settings.objectDimension);
   filter->SetAlpha(settings.alpha);
   filter->SetBeta(settings.beta);
@@ -52,7 +52,7 @@ WithVesselness(const Settings & settings, const TUse & use)
 {
   if constexpr (VDimension == 3)
   {
-    const auto filter = Precompiled<itk::CudaHessian3DToVesselnessMeasureImageFilter<TReal>>();
+    const auto filter = itk::CudaHessian3DToVesselnessMeasureImageFilter<TReal>::New();
     filter->SetAlpha1(settings.alpha1);
     filter->SetAlpha2(settings.alpha2);
     use(filter);
@@ -85,8 +85,8 @@ BuildHessian(Pipeline & pipeline)
 {
   RequireLongAxes(pipeline);
   WithImageTypes(pipeline, [&](auto types) {
-    using Filter = itk::CudaHessianRecursiveGaussianImageFilter<typename decltype(types)::Input>;
-    SetGaussian(pipeline.Append(Precompiled<Filter>(), itk::IOPixelEnum::SYMMETRICSECONDRANKTENSOR), pipeline.settings);
+    using Filter = itk::CudaHessianRecursiveGaussianImageFilter<typename decltype(types)::Image>;
+    SetGaussian(pipeline.Append(Filter::New(), itk::IOPixelEnum::SYMMETRICSECONDRANKTENSOR), pipeline.settings);
   });
 }
 
@@ -96,7 +96,7 @@ BuildEigenvalues(Pipeline & pipeline)
   WithHessians(pipeline, [&](auto types) {
     constexpr unsigned int D = decltype(types)::Dimension;
     using Filter = itk::CudaSymmetricEigenAnalysisImageFilter<Hessians<D>, itk::Image<itk::FixedArray<double, D>, D>>;
-    auto & filter = pipeline.Append(Precompiled<Filter>(), itk::IOPixelEnum::VECTOR);
+    auto & filter = pipeline.Append(Filter::New(), itk::IOPixelEnum::VECTOR);
     filter.SetDimension(D);
     filter.OrderEigenValuesBy(pipeline.settings.byMagnitude ? itk::EigenValueOrderEnum::OrderByMagnitude
                                                             : itk::EigenValueOrderEnum::OrderByValue);
@@ -110,6 +110,7 @@ BuildObjectness(Pipeline & pipeline)
     using T = decltype(types);
     pipeline.Append(NewObjectness<typename T::Real, T::Dimension>(pipeline.settings));
   });
+  pipeline.PreferFloat();
 }
 
 void
@@ -120,6 +121,7 @@ BuildVesselness(Pipeline & pipeline)
     WithVesselness<typename T::Real, T::Dimension>(pipeline.settings,
                                                    [&](const auto & filter) { pipeline.Append(filter); });
   });
+  pipeline.PreferFloat();
 }
 
 void
@@ -133,9 +135,9 @@ BuildMultiScale(Pipeline & pipeline)
   RequireLongAxes(pipeline);
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
-    using Filter = itk::
-      CudaMultiScaleHessianBasedMeasureImageFilter<typename T::Input, Hessians<T::Dimension>, typename T::RealImage>;
-    auto & filter = pipeline.Append(Precompiled<Filter>());
+    using Filter =
+      itk::CudaMultiScaleHessianBasedMeasureImageFilter<typename T::Image, Hessians<T::Dimension>, typename T::Image>;
+    auto & filter = pipeline.Append(Filter::New());
     filter.SetSigmaMinimum(settings.sigmaMinimum);
     filter.SetSigmaMaximum(settings.sigmaMaximum);
     filter.SetNumberOfSigmaSteps(settings.steps);
@@ -144,5 +146,6 @@ BuildMultiScale(Pipeline & pipeline)
     settings.measure == "vesselness" ? WithVesselness<typename T::Real, T::Dimension>(settings, use)
                                      : use(NewObjectness<typename T::Real, T::Dimension>(settings));
   });
+  pipeline.PreferFloat();
 }
 } // namespace cli

@@ -45,6 +45,15 @@ template void
 Pipeline::SetGeometry(itk::ImageBase<3> &) const;
 
 void
+Pipeline::PreferFloat()
+{
+  if (input.pixel.type != cuda::ScalarTypeOf<double>)
+  {
+    output.pixel.type = cuda::ScalarTypeOf<float>;
+  }
+}
+
+void
 Pipeline::Verify() const
 {
   m_Last->UpdateOutputInformation();
@@ -81,20 +90,6 @@ bool
 Pipeline::RanOnGPU() const
 {
   return std::all_of(m_Steps.begin(), m_Steps.end(), [](const Step & step) { return step.ranOnGPU(*step.filter); });
-}
-
-itk::LightObject::Pointer
-CreateThroughFactory(const std::type_info & cpuFilter, const std::type_info & cudaFilter)
-{
-  itk::CudaImageFeaturesFactory::RegisterOneFactory();
-  for (const itk::LightObject::Pointer & candidate : itk::ObjectFactoryBase::CreateAllInstance(cpuFilter.name()))
-  {
-    if (const itk::LightObject & filter = *candidate; typeid(filter) == cudaFilter)
-    {
-      return candidate;
-    }
-  }
-  throw Failure(std::string("The factory of CudaImageFeatures lacks ") + cudaFilter.name() + '.');
 }
 
 void

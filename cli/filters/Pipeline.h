@@ -6,7 +6,7 @@
 #include "Raster.h"
 #include "Settings.h"
 
-#include "factory/Entries.h"
+#include "CudaImageFeatures/detail/RealTypes.h"
 #include "itkCudaFeatures/detail/ImageAccess.h"
 #include "itkImageIOBase.h"
 #include "itkProcessObject.h"
@@ -52,6 +52,10 @@ public:
     m_Computed = output.pixel = PixelFormatOf<typename TFilter::OutputImageType>(kind);
     return *filter;
   }
+
+  /** Makes the output float unless the input is double, where the filters ran in double for the sake of integers. */
+  void
+  PreferFloat();
 
   /** Has the filters check their parameters. */
   void
@@ -121,38 +125,22 @@ private:
   void * (*m_Export)(itk::DataObject &) = nullptr;
 };
 
-itk::LightObject::Pointer
-CreateThroughFactory(const std::type_info & cpuFilter, const std::type_info & cudaFilter);
-
-/** TFilter::New() without compiling the filter again: the library's factory holds it. */
-template <typename TFilter>
-itk::SmartPointer<TFilter>
-Precompiled()
-{
-  return static_cast<TFilter *>(
-    CreateThroughFactory(typeid(typename TFilter::CPUFilterType), typeid(TFilter)).GetPointer());
-}
-
-template <typename TPixel, unsigned int VDimension>
+/** The filters are compiled for float and double alone, which hold every value of the other types. */
+template <typename TReal, unsigned int VDimension>
 struct ImageTypes
 {
   static constexpr unsigned int Dimension = VDimension;
-  using Pixel = TPixel;
-  using Real = cuda::detail::UsualReal<TPixel>;
-  using Input = itk::Image<TPixel, VDimension>;
-  using RealImage = itk::Image<Real, VDimension>;
-  /** For filters that take no integers: a real type that holds each input value. */
-  using Exact = std::conditional_t<cuda::FitsFloat<TPixel>, float, double>;
-  using ExactImage = itk::Image<Exact, VDimension>;
+  using Real = TReal;
+  using Image = itk::Image<TReal, VDimension>;
 };
 
-/** Calls `build` with the ImageTypes for components of `type`. */
+/** Calls `build` with the ImageTypes that hold components of `type`. */
 template <typename TBuild>
 void
 WithImageTypes(cuda::ScalarType type, unsigned int dimension, const TBuild & build)
 {
-  cuda::VisitScalarType(type, [&](auto zero) {
-    dimension == 2 ? build(ImageTypes<decltype(zero), 2>{}) : build(ImageTypes<decltype(zero), 3>{});
+  cuda::detail::VisitRealAndDimension(cuda::detail::NeedsDouble(type), dimension, [&](auto zero, auto axes) {
+    build(ImageTypes<decltype(zero), decltype(axes)::value>{});
   });
 }
 

@@ -231,7 +231,6 @@ class ProgramTypes : public ProgramTest
 {};
 TYPED_TEST_SUITE(ProgramTypes, ImageTypes);
 
-// The program takes its filters from the factory, so a missing entry shows only when it runs.
 TYPED_TEST(ProgramTypes, GiveTheResultOfTheSameValuesAsDoubles)
 {
   constexpr unsigned int D = TypeParam::ImageDimension;

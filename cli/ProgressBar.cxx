@@ -1,45 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "Machine.h"
-
-#include "itksys/SystemInformation.hxx"
+#include "ProgressBar.h"
 
 #include <algorithm>
 #include <cstdio>
-#include <fstream>
-#include <limits>
 #include <string>
 
 #ifdef _WIN32
 #  include <io.h>
 #else
-#  include <sys/resource.h>
 #  include <unistd.h>
 #endif
 
 namespace cli
 {
-double
-MemoryInBytes()
-{
-  itksys::SystemInformation system;
-  const auto                kibibytes = static_cast<double>(system.GetHostMemoryTotal());
-  double                    bytes = kibibytes > 0 ? 1024 * kibibytes : std::numeric_limits<double>::max();
-  for (const char * path : { "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes" })
-  {
-    if (double limit = 0; std::ifstream(path) >> limit)
-    {
-      bytes = std::min(bytes, limit);
-    }
-  }
-#ifndef _WIN32
-  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0)
-  {
-    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
-  }
-#endif
-  return bytes;
-}
-
 namespace
 {
 constexpr int BarWidth = 40;

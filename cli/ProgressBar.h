@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef CudaImageFeatures_cli_Machine_h
-#define CudaImageFeatures_cli_Machine_h
+#ifndef CudaImageFeatures_cli_ProgressBar_h
+#define CudaImageFeatures_cli_ProgressBar_h
 
 #include "itkMacro.h"
 
-// What the program needs to know of the machine and the terminal.
 namespace cli
 {
-/** The most memory that this process could get, with the limits of its container and its shell. */
-double
-MemoryInBytes();
-
 /** Draws on the standard error if that is a terminal, and clears its line at the end of the scope. */
 class ProgressBar
 {
