@@ -59,6 +59,20 @@ public:
     return m_Driver.device;
   }
 
+  /** Whether the filter keeps to the CPU, silently, unless its input or its output is on the device anyway. Off by
+   * default; the factory turns it on for filters that take less time than the transfers would. */
+  void
+  SetOnlyInChains(bool only)
+  {
+    this->SetIfChanged(m_Driver.onlyInChains, only);
+  }
+  [[nodiscard]] bool
+  GetOnlyInChains() const
+  {
+    return m_Driver.onlyInChains;
+  }
+  itkBooleanMacro(OnlyInChains);
+
   /** Where the last update really ran. */
   [[nodiscard]] bool
   GetRanOnGPU() const
@@ -124,23 +138,27 @@ protected:
     return false;
   }
 
-  /** The usual body of GenerateDataOnGPU. */
+  // The usual bodies of GenerateDataOnGPU: for what CudaFeatures::LaunchFilter takes, and for a stencil.
+
+  template <typename TParameters>
+  static void
+  RunFilter(const GPUUpdate & update, const TParameters & parameters)
+  {
+    Run(update.executor, parameters, update.input, update.output);
+  }
+
+  /** Pixels of other types than the operator's are cast on the device. */
   template <typename TOperator>
   static void
-  RunStencil(const GPUUpdate &                              update,
-             const TOperator &                              stencil,
-             const CudaFeatures::Boundary<InputComponent> & boundary = {})
+  RunStencil(const GPUUpdate &                                             update,
+             const TOperator &                                             stencil,
+             const CudaFeatures::Boundary<typename TOperator::InputType> & boundary = {})
   {
     update.executor.Run(CudaFeatures::detail::StencilJob(stencil, update.input, update.output, boundary));
   }
 
   [[nodiscard]] CudaFeatures::detail::FilterDriver &
   GetDriver()
-  {
-    return m_Driver;
-  }
-  [[nodiscard]] const CudaFeatures::detail::FilterDriver &
-  GetDriver() const
   {
     return m_Driver;
   }
@@ -162,6 +180,7 @@ protected:
     TParent::PrintSelf(os, indent);
     os << indent << "GPUEnabled: " << (m_Driver.gpuEnabled ? "On" : "Off") << '\n';
     os << indent << "Device: " << m_Driver.device << '\n';
+    os << indent << "OnlyInChains: " << (m_Driver.onlyInChains ? "On" : "Off") << '\n';
     os << indent << "RanOnGPU: " << (m_Driver.ranOnGPU ? "true" : "false") << '\n';
   }
 

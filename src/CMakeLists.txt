@@ -1,5 +1,10 @@
 set(core_sources
+  core/bilateral/Bilateral.cu
   core/canny/Canny.cu
+  core/crossing/Edges.cxx
+  core/crossing/ZeroCrossing.cu
+  core/diffusion/Alternation.cxx
+  core/diffusion/Diffusion.cu
   core/execution/Executor.cxx
   core/execution/JobPlan.cxx
   core/execution/Lane.cxx
@@ -14,6 +19,9 @@ set(core_sources
   core/gaussian/Programs.cxx
   core/gaussian/Sections.cxx
   core/gaussian/Stages.cxx
+  core/median/Median.cu
+  core/pointwise/Cast.cu
+  core/pointwise/Intensity.cu
   core/runtime/Check.cxx
   core/runtime/Context.cxx
   core/runtime/Device.cxx
@@ -25,7 +33,10 @@ set(core_sources
   core/runtime/Settings.cxx
   core/runtime/Textures.cxx
   core/runtime/Validation.cxx
-  core/stencil/Convolution.cu
+  core/separable/Convolution.cu
+  core/separable/Taps.cxx
+  core/sharpening/Sharpening.cu
+  core/stencil/DifferenceOfGaussians.cu
   core/stencil/Dispatch.cxx
   core/stencil/Gradient.cu
   core/stencil/GradientMagnitude.cu
@@ -36,11 +47,13 @@ set(core_sources
   core/stencil/Sobel.cu
   core/stencil/StencilPlan.cxx
   core/stencil/VectorGradientMagnitude.cu
+  core/structure/StructureTensor.cu
 )
 set_source_files_properties(core/canny/Canny.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 
 set(filter_sources
   itk/Chains.cxx
+  itk/DiscreteKernels.cxx
   itk/Driver.cxx
   itk/Reports.cxx
 )
@@ -48,9 +61,12 @@ set(filter_sources
 set(factory_sources "")
 if(CudaImageFeatures_BUILD_FACTORY)
   set(factory_sources
+    factory/DiffusionEntries.cxx
     factory/FiniteDifferenceEntries.cxx
     factory/GaussianEntries.cxx
+    factory/IntensityEntries.cxx
     factory/MeasureEntries.cxx
+    factory/NeighborhoodEntries.cxx
     factory/SmoothingEntries.cxx
     factory/itkCudaImageFeaturesFactory.cxx
   )

@@ -3,7 +3,7 @@
 #define CudaImageFeatures_Convolution_h
 
 #include "CudaImageFeatures/Stencil.h"
-#include "CudaImageFeatures/detail/Arithmetic.h"
+#include "CudaImageFeatures/detail/PairedTaps.h"
 
 #include <vector>
 
@@ -14,7 +14,8 @@ inline constexpr int MaximumConvolutionRadius = 64;
 /** A weighted sum along one axis, of each component on its own. For LaunchStencil.
  *
  * With TReal double it rounds as itk::NeighborhoodOperatorImageFilter does, to the bit. That matters for integer
- * outputs, which truncate. TReal may be float when the input and the output are. */
+ * outputs, which truncate. Pixels that fit a float get there with pairs of floats, and take doubles only for the sums
+ * that are too close to call. TReal may be float, for a plain sum, when the input and the output are. */
 template <typename TInput, typename TOutput, unsigned int VDimension, typename TReal = double>
 struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
 {
@@ -41,6 +42,10 @@ struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
     {
       weights[i] = static_cast<TReal>(taps[i]);
     }
+    if constexpr (UsesPairs)
+    {
+      pairs = detail::PairedTaps<MostTaps>(taps, std::is_integral_v<TInput>);
+    }
   }
 
   [[nodiscard]] Vec<int, 3>
@@ -55,7 +60,21 @@ struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
   ITK_CUDA_FEATURES_HOST_DEVICE TOutput
   operator()(const TNeighborhood & at) const
   {
-    return static_cast<TOutput>(Sum<1>(at));
+    if constexpr (UsesPairs)
+    {
+      if (TOutput result{}; pairs.Round(pairs.Sum(at, axis, radius), bitExact, result))
+      {
+        return result;
+      }
+    }
+    if constexpr (std::is_integral_v<TOutput> && FitsFloat<TOutput>)
+    {
+      return static_cast<TOutput>(static_cast<int>(Sum<1>(at)));
+    }
+    else
+    {
+      return static_cast<TOutput>(Sum<1>(at));
+    }
   }
 
   template <int VRadius, typename TNeighborhood>
@@ -98,12 +117,16 @@ struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
     }
   }
 
+  static constexpr bool UsesPairs = std::is_same_v<TReal, double> && FitsFloat<TInput> && FitsFloat<TOutput>;
   /** Unrolled sums are twice as fast. In double only the derivatives get one, as there are many instantiations. */
-  static constexpr int          MostUnrolledRadius = std::is_same_v<TReal, float> ? 8 : 1;
+  static constexpr int          MostUnrolledRadius = std::is_same_v<TReal, float> ? 8 : UsesPairs ? 0 : 1;
   static constexpr unsigned int MostTaps = 2 * MaximumConvolutionRadius + 1;
   unsigned int                  axis;
   int                           radius;
   Vec<TReal, MostTaps>          weights{};
+  /** Off lets a float output be the nearest to the true sum where ITK's own rounding gives the next one. */
+  bool                                                              bitExact = true;
+  std::conditional_t<UsesPairs, detail::PairedTaps<MostTaps>, bool> pairs{};
 };
 } // namespace itk::CudaFeatures
 

@@ -3,10 +3,20 @@
 #define CudaImageFeatures_DiscreteGaussian_h
 
 #include "CudaImageFeatures/Convolution.h"
-#include "CudaImageFeatures/detail/Memory.h"
+#include "CudaImageFeatures/detail/Executor.h"
 
 namespace itk::CudaFeatures
 {
+/** The discrete Gaussian exp(-t) I_n(t) of variance t, in squared pixels, as in DiscreteGaussianImageFilter: out to
+ * where it leaves out `maximumError` or has a radius of `maximumKernelWidth`, and scaled to a sum of 1. */
+CudaImageFeatures_EXPORT std::vector<double>
+DiscreteGaussianTaps(double variance, double maximumError = 0.01, unsigned int maximumKernelWidth = 32);
+
+/** The differences of such taps, per pixel, as in DiscreteGaussianDerivativeImageFilter. As there, odd orders have the
+ * sign of a convolution and are applied as a correlation. */
+CudaImageFeatures_EXPORT std::vector<double>
+                         DerivativeTaps(const std::vector<double> & taps, unsigned int order);
+
 /** A separable convolution, which runs as DiscreteGaussianImageFilter does: from the last axis to the first, with
  * the images in between in the output's type. */
 template <typename TInput, typename TOutput, unsigned int VDimension>
@@ -20,8 +30,10 @@ struct SeparableKernel
   Boundary<TInput>                 inputBoundary{};
   /** For the passes after the first. */
   Boundary<TOutput> laterBoundary{};
-  /** Whether float pixels too are summed in double, which gives ITK's result to the bit. */
+  /** Whether float pixels too give ITK's result to the bit. */
   bool bitExact = false;
+  /** Whether the taps cancel, as a derivative's do, so that a plain sum of floats would not do. */
+  bool cancels = false;
 };
 
 /** The scratch that LaunchSeparable needs. */
@@ -40,27 +52,32 @@ ScratchBytes(const SeparableKernel<TInput, TOutput, VDimension> & kernel, const 
 
 namespace detail
 {
-template <unsigned int VDimension, typename TInput, typename TOutput>
+template <typename TKernel, unsigned int VDimension, typename TInput, typename TOutput>
 void
-Convolve(unsigned int                    axis,
-         const std::vector<double> &     taps,
-         bool                            bitExact,
-         const ImageView<const TInput> & input,
-         TOutput *                       output,
-         Stream                          stream,
-         const Boundary<TInput> &        boundary,
-         const Box &                     region)
+Convolve(const SeparableKernel<TKernel, TOutput, VDimension> & kernel,
+         unsigned int                                          axis,
+         const ImageView<const TInput> &                       input,
+         TOutput *                                             output,
+         Stream                                                stream,
+         const Boundary<TInput> &                              boundary,
+         const Box &                                           region)
 {
   if constexpr (std::is_same_v<TInput, float> && std::is_same_v<TOutput, float>)
   {
-    if (!bitExact)
+    if (!kernel.bitExact && !kernel.cancels)
     {
-      LaunchStencil(
-        ConvolutionOperator<float, float, VDimension, float>(axis, taps), input, output, stream, boundary, region);
+      LaunchStencil(ConvolutionOperator<float, float, VDimension, float>(axis, kernel.taps[axis]),
+                    input,
+                    output,
+                    stream,
+                    boundary,
+                    region);
       return;
     }
   }
-  LaunchStencil(ConvolutionOperator<TInput, TOutput, VDimension>(axis, taps), input, output, stream, boundary, region);
+  ConvolutionOperator<TInput, TOutput, VDimension> convolution(axis, kernel.taps[axis]);
+  convolution.bitExact = kernel.bitExact;
+  LaunchStencil(convolution, input, output, stream, boundary, region);
 }
 } // namespace detail
 
@@ -94,19 +111,55 @@ LaunchSeparable(const SeparableKernel<TInput, TOutput, VDimension> & kernel,
     }
     if (axis == last)
     {
-      detail::Convolve<VDimension>(
-        axis, kernel.taps[axis], kernel.bitExact, input, resultOf(axis), stream, kernel.inputBoundary, part);
+      detail::Convolve(kernel, axis, input, resultOf(axis), stream, kernel.inputBoundary, part);
     }
     else
     {
       const ImageView<const TOutput> previous{ resultOf(axis + 1), size, input.components };
-      detail::Convolve<VDimension>(
-        axis, kernel.taps[axis], kernel.bitExact, previous, resultOf(axis), stream, kernel.laterBoundary, part);
+      detail::Convolve(kernel, axis, previous, resultOf(axis), stream, kernel.laterBoundary, part);
     }
     wanted = wanted.RelativeTo(part.start);
     size = part.size;
   }
 }
+
+namespace detail
+{
+template <typename TInput, typename TOutput, unsigned int VDimension>
+void
+Run(const Executor &                                     executor,
+    const SeparableKernel<TInput, TOutput, VDimension> & kernel,
+    const Volume &                                       input,
+    const Volume &                                       output)
+{
+  using Widest = std::conditional_t<(sizeof(TInput) > sizeof(TOutput)), TInput, TOutput>;
+  using Convolution = ConvolutionOperator<Widest, Widest, VDimension>;
+  const int components = input.pixel.components;
+  Job       job({ input }, { output });
+  for (unsigned int axis = 0; axis < kernel.taps.size(); ++axis)
+  {
+    const std::vector<double> & taps = kernel.taps[axis];
+    if (taps.size() > Convolution::MostTaps || !FitsCurrentDevice(Convolution(axis, taps), components))
+    {
+      throw UnavailableError("The radius of a discrete Gaussian is above " + std::to_string(MaximumConvolutionRadius) +
+                             " pixels, or too large for the GPU's shared memory.");
+    }
+    job.radius[axis] = static_cast<std::int64_t>(taps.size() / 2);
+    job.periodic[axis] = (axis + 1 == kernel.taps.size() ? kernel.inputBoundary.kind : kernel.laterBoundary.kind) ==
+                         BoundaryKind::Periodic;
+  }
+  job.scratchBytes = [&](const Extent & size) { return ScratchBytes(kernel, size, components); };
+  job.compute = [&](const Piece & piece) {
+    LaunchSeparable(kernel,
+                    { static_cast<const TInput *>(piece.inputs[0]), piece.inputBox.size, components },
+                    static_cast<TOutput *>(piece.outputs[0]),
+                    { piece.scratch, job.scratchBytes(piece.inputBox.size) },
+                    piece.stream,
+                    piece.RegionInInputs());
+  };
+  executor.Run(job);
+}
+} // namespace detail
 } // namespace itk::CudaFeatures
 
 #endif

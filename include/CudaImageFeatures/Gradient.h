@@ -3,7 +3,7 @@
 #define CudaImageFeatures_Gradient_h
 
 #include "CudaImageFeatures/Stencil.h"
-#include "CudaImageFeatures/detail/Arithmetic.h"
+#include "CudaImageFeatures/detail/FloatPair.h"
 
 namespace itk::CudaFeatures
 {
@@ -48,11 +48,51 @@ struct GradientMagnitudeOperator : StencilOperator<TInput, TOutput, VDimension>
 
   explicit GradientMagnitudeOperator(const Vec<double, VDimension> & spacing = Vec<double, VDimension>::Filled(1))
     : weights(detail::InverseSpacing<Real>(spacing))
-  {}
+  {
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      pairedWeights[axis] = detail::Split(weights[axis]);
+    }
+  }
 
   template <typename TNeighborhood>
   ITK_CUDA_FEATURES_HOST_DEVICE TOutput
   operator()(const TNeighborhood & at) const
+  {
+    if constexpr (std::is_integral_v<TOutput> && FitsFloat<TOutput>)
+    {
+      return WholeLength(at);
+    }
+    else
+    {
+      return Length(at);
+    }
+  }
+
+  Vec<Real, VDimension>              weights;
+  Vec<detail::FloatPair, VDimension> pairedWeights{};
+
+private:
+  /** The length, truncated. A root in float gives the nearest whole number, and pairs tell on which side it lies. */
+  template <typename TNeighborhood>
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE TOutput
+  WholeLength(const TNeighborhood & at) const
+  {
+    detail::FloatPair square{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      const detail::FloatPair slope = pairedWeights[axis] * detail::CentralDifference<float>(at, axis);
+      square = square + slope * slope;
+    }
+    const float whole = std::rint(detail::FastSqrt(square.high));
+    const bool  isBelow = std::fma(-whole, whole, square.high) + square.low < -0x1p-44F * square.high;
+    return static_cast<TOutput>(static_cast<int>(whole) - (isBelow ? 1 : 0));
+  }
+
+  template <typename TNeighborhood>
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE TOutput
+  Length(const TNeighborhood & at) const
   {
     Vec<Real, VDimension> gradient{};
     ITK_CUDA_FEATURES_UNROLL
@@ -83,8 +123,6 @@ struct GradientMagnitudeOperator : StencilOperator<TInput, TOutput, VDimension>
       return static_cast<TOutput>(std::sqrt(detail::Dot(gradient, gradient)));
     }
   }
-
-  Vec<Real, VDimension> weights;
 };
 } // namespace itk::CudaFeatures
 

@@ -3,7 +3,7 @@
 #define CudaImageFeatures_Laplacian_h
 
 #include "CudaImageFeatures/Stencil.h"
-#include "CudaImageFeatures/detail/Arithmetic.h"
+#include "CudaImageFeatures/detail/FloatPair.h"
 
 namespace itk::CudaFeatures
 {
@@ -23,24 +23,42 @@ struct LaplacianOperator : StencilOperator<TInput, TOutput, VDimension>
       weights[axis] = static_cast<TOutput>(inverse[axis] * inverse[axis]);
     }
     centerWeight = static_cast<TOutput>(-2 * detail::Dot(inverse, inverse));
+    floatWeights = detail::Cast<float>(weights);
+    imbalance = static_cast<float>(centerWeight + 2 * detail::Dot(weights, Vec<double, VDimension>::Filled(1)));
   }
 
   template <typename TNeighborhood>
   ITK_CUDA_FEATURES_HOST_DEVICE TOutput
   operator()(const TNeighborhood & at) const
   {
-    // In double: the terms nearly cancel.
-    double sum = centerWeight * at(0, 0);
-    ITK_CUDA_FEATURES_UNROLL
-    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    if constexpr (std::is_same_v<detail::WorkingType<TInput, TOutput>, float>)
     {
-      sum += weights[axis] * (double{ at.Along(axis, -1) } + at.Along(axis, 1));
+      // The terms nearly cancel, so each axis takes its difference first. An infinite centre has only those.
+      float sum = std::isfinite(at(0, 0)) ? imbalance * at(0, 0) : 0;
+      ITK_CUDA_FEATURES_UNROLL
+      for (unsigned int axis = 0; axis < VDimension; ++axis)
+      {
+        sum += floatWeights[axis] * detail::SecondDifference(at.Along(axis, -1), at(0, 0), at.Along(axis, 1));
+      }
+      return sum;
     }
-    return static_cast<TOutput>(sum);
+    else
+    {
+      double sum = centerWeight * at(0, 0);
+      ITK_CUDA_FEATURES_UNROLL
+      for (unsigned int axis = 0; axis < VDimension; ++axis)
+      {
+        sum += weights[axis] * (double{ at.Along(axis, -1) } + at.Along(axis, 1));
+      }
+      return static_cast<TOutput>(sum);
+    }
   }
 
   Vec<double, VDimension> weights{};
   double                  centerWeight{};
+  Vec<float, VDimension>  floatWeights{};
+  /** What the rounded weights make of a constant 1. */
+  float imbalance{};
 };
 } // namespace itk::CudaFeatures
 

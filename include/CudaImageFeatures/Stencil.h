@@ -2,6 +2,7 @@
 #ifndef CudaImageFeatures_Stencil_h
 #define CudaImageFeatures_Stencil_h
 
+#include "CudaImageFeatures/detail/Deferred.h"
 #include "CudaImageFeatures/detail/StencilPlan.h"
 
 #include <optional>
@@ -36,6 +37,9 @@ struct StencilOperator
 
   /** Pixels that a thread computes together. They share loads; an operator with much code compiles faster with 1. */
   static constexpr int RunLength = sizeof(TOutput) <= 12 ? 4 : sizeof(TOutput) <= 24 ? 2 : 1;
+
+  /** Blocks that the tile kernel leaves registers for on a multiprocessor: 4 gives a thread 64, and 1 gives it 255. */
+  static constexpr int ResidentTiles = 4;
 
   /** Set this to false with a Radius() above 1, or with offsets that are only known at run time. */
   static constexpr bool HasFixedOffsets = true;

@@ -5,6 +5,7 @@
 #include "CudaImageFeatures/detail/Validation.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace itk::CudaFeatures::detail
 {
@@ -74,6 +75,17 @@ RoundedProduct(double a, double b)
 #endif
 }
 
+template <typename TFloat, typename = std::enable_if_t<std::is_same_v<TFloat, float>>>
+ITK_CUDA_FEATURES_HOST_DEVICE float
+RoundedProduct(TFloat a, TFloat b)
+{
+#ifdef __CUDA_ARCH__
+  return __fmul_rn(a, b);
+#else
+  return a * b;
+#endif
+}
+
 /** The square root to within 2 units in the last place, in one instruction on a GPU. Subnormals count as 0. */
 ITK_CUDA_FEATURES_HOST_DEVICE float
 FastSqrt(float value)
@@ -91,6 +103,74 @@ ITK_CUDA_FEATURES_HOST_DEVICE double
 FastSqrt(double value)
 {
   return std::sqrt(value);
+}
+
+/** For a normal number, and to within 2 units in the last place, as are the two below. */
+ITK_CUDA_FEATURES_HOST_DEVICE float
+FastInverseSqrt(float value)
+{
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+  return result;
+#else
+  return 1 / std::sqrt(value);
+#endif
+}
+
+ITK_CUDA_FEATURES_HOST_DEVICE float
+FastInverse(float value)
+{
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+  return result;
+#else
+  return 1 / value;
+#endif
+}
+
+ITK_CUDA_FEATURES_HOST_DEVICE float
+FastExp2(float value)
+{
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(value));
+  return result;
+#else
+  return std::exp2(value);
+#endif
+}
+
+ITK_CUDA_FEATURES_HOST_DEVICE double
+FastInverseSqrt(double value)
+{
+  return 1 / std::sqrt(value);
+}
+
+ITK_CUDA_FEATURES_HOST_DEVICE double
+FastInverse(double value)
+{
+  return 1 / value;
+}
+
+ITK_CUDA_FEATURES_HOST_DEVICE double
+FastExp2(double value)
+{
+  return std::exp2(value);
+}
+
+inline constexpr double Log2OfE = 1.4426950408889634;
+
+/** A signed integer that sorts as the value does, with -0 just below 0 and NaN beyond the infinities. */
+template <typename TReal>
+ITK_CUDA_FEATURES_HOST_DEVICE auto
+SortKey(TReal value)
+{
+  std::conditional_t<sizeof(TReal) == 4, std::int32_t, std::int64_t> bits = 0;
+  std::memcpy(&bits, &value, sizeof(bits));
+  using Bits = decltype(bits);
+  return bits < 0 ? bits ^ static_cast<Bits>(~std::make_unsigned_t<Bits>{} >> 1) : bits;
 }
 
 ITK_CUDA_FEATURES_HOST_DEVICE double

@@ -89,6 +89,35 @@ public:
   Queue(const std::function<void(Stream)> & launch) const;
 };
 
+/** Runs a part of an algorithm, whose jobs count for `share` of its progress. */
+class CudaImageFeatures_EXPORT Portion final : public Executor
+{
+public:
+  Portion(const Executor & whole, double share)
+    : m_Whole(whole)
+    , m_Share(share)
+  {}
+
+  void
+  Run(const Job & job) const override;
+
+  void
+  Copy(const Volume & from, const Volume & to) const override
+  {
+    m_Whole.Copy(from, to);
+  }
+
+  [[nodiscard]] Volume
+  Allocate(const Box & box, const PixelFormat & pixel) const override
+  {
+    return m_Whole.Allocate(box, pixel);
+  }
+
+private:
+  const Executor & m_Whole;
+  double           m_Share;
+};
+
 /** Where the volumes between the jobs of an algorithm lie: on the device, or on the host when they do not fit. */
 struct CudaImageFeatures_EXPORT Workspace
 {

@@ -26,6 +26,18 @@ IsRealType(ScalarType type)
   return type == ScalarTypeOf<float> || type == ScalarTypeOf<double>;
 }
 
+/** The lowest and the highest finite value. */
+inline Vec<double, 2>
+RangeOf(ScalarType type)
+{
+  Vec<double, 2> range{};
+  VisitScalarType(type, [&range](auto zero) {
+    using Limits = std::numeric_limits<decltype(zero)>;
+    range = { static_cast<double>(Limits::lowest()), static_cast<double>(Limits::max()) };
+  });
+  return range;
+}
+
 /** The least TReal that is not below `value`. */
 template <typename TReal>
 TReal

@@ -4,11 +4,11 @@
 
 #include "CudaImageFeatures/Stencil.h"
 #include "CudaImageFeatures/detail/Arithmetic.h"
-#include "CudaImageFeatures/detail/Executor.h"
+#include "CudaImageFeatures/detail/Conversion.h"
 
 namespace itk::CudaFeatures::detail
 {
-/** The job that fills `output` with a stencil over `input`. */
+/** The job that fills `output` with a stencil over `input`, whether or not their types are the operator's. */
 template <typename TOperator>
 Job
 StencilJob(const TOperator &                               stencil,
@@ -28,7 +28,9 @@ StencilJob(const TOperator &                               stencil,
       boundary,
       piece.RegionInInputs());
   };
-  return job;
+  return Converting(job,
+                    ScalarTypeOf<typename TOperator::InputType>,
+                    ScalarTypeOf<typename ComponentOf<typename TOperator::OutputType>::Type>);
 }
 } // namespace itk::CudaFeatures::detail
 

@@ -12,8 +12,6 @@
 namespace itk::CudaFeatures::detail
 {
 inline constexpr int MostTileThreads = 256;
-/** Blocks that the tile kernel leaves registers for on a multiprocessor. */
-inline constexpr int ResidentTiles = 4;
 
 /** A thread of the tile kernel fetches the same texel of this many planes before it waits for any of them. */
 inline constexpr int PlanesInFlight = 6;

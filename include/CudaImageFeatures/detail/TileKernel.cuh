@@ -183,7 +183,7 @@ ComputeTile(const TOperator &                           stencil,
 
 template <typename TOperator>
 __global__ void
-__launch_bounds__(MostTileThreads, ResidentTiles)
+__launch_bounds__(MostTileThreads, TOperator::ResidentTiles)
   TileKernel(const StencilSlab slab, const TOperator stencil, const typename TOperator::InputType constant)
 {
   using Input = typename TOperator::InputType;
@@ -192,6 +192,7 @@ __launch_bounds__(MostTileThreads, ResidentTiles)
   const int                  components = TOperator::Components > 0 ? TOperator::Components : slab.components;
   const TextureReader<Input> reader{ slab.texture, static_cast<const Input *>(slab.input) };
 
+  const auto &      resolved = Resolve(stencil);
   const Tile<Input> tile(slab, { blockIdx.x, blockIdx.y, blockIdx.z }, components, shared);
   tile.LoadTexels(reader, threadIdx.x);
   __syncthreads();
@@ -200,7 +201,7 @@ __launch_bounds__(MostTileThreads, ResidentTiles)
     tile.LoadRemainder(reader, constant, threadIdx.x);
     __syncthreads();
   }
-  ComputeTile(stencil, slab, tile, components, shared + slab.tile.bytes);
+  ComputeTile(resolved, slab, tile, components, shared + slab.tile.bytes);
 }
 } // namespace itk::CudaFeatures::detail
 

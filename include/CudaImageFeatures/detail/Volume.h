@@ -57,6 +57,17 @@ MakeHostVolume(const Box & box, const PixelFormat & pixel);
 /** Throws unless the pixels of `volume`, which `name` names in the message, have that many components. */
 CudaImageFeatures_EXPORT void
 ValidateComponents(const Volume & volume, int components, const char * name);
+
+/** Throws unless both have scalar pixels. */
+CudaImageFeatures_EXPORT void
+ValidateScalars(const Volume & input, const Volume & output);
+
+CudaImageFeatures_EXPORT void
+ValidateApart(const Volume & input, const Volume & output);
+
+/** Throws unless the dimension is 2 or 3 and suits the volume, and the spacing can be divided by. */
+CudaImageFeatures_EXPORT void
+ValidateGrid(const Grid & grid, const Volume & volume);
 } // namespace itk::CudaFeatures::detail
 
 #endif

@@ -195,6 +195,7 @@ __launch_bounds__(WindowThreads) WindowKernel(const StencilSlab slab, const TOpe
   Output *           output =
     static_cast<Output *>(slab.output) + warpX + std::int64_t{ y } * slab.regionSize[0] + z * outputPlane;
 
+  const auto &                                                        resolved = Resolve(stencil);
   Vec<WindowPlane<TOperator::Components>, WindowDepth<TOperator> + 2> planes;
   planes[0] = load(-1);
   planes[1] = load(0);
@@ -206,7 +207,7 @@ __launch_bounds__(WindowThreads) WindowKernel(const StencilSlab slab, const TOpe
     ITK_CUDA_FEATURES_UNROLL
     for (int i = 0; i < WindowWidth; ++i)
     {
-      results.pixels[i] = stencil(WindowNeighborhood<TOperator::Components, TOperator::Dimension>{ &planes[k], i });
+      results.pixels[i] = resolved(WindowNeighborhood<TOperator::Components, TOperator::Dimension>{ &planes[k], i });
     }
     StoreWindowResults(results, output + k * outputPlane, lane, z + k < slab.regionSize[2] ? lanes : 0);
   }

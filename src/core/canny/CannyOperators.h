@@ -2,11 +2,11 @@
 #ifndef CudaImageFeatures_src_CannyOperators_h
 #define CudaImageFeatures_src_CannyOperators_h
 
-#include "CudaImageFeatures/Stencil.h"
-#include "CudaImageFeatures/detail/Arithmetic.h"
+#include "CudaImageFeatures/ZeroCrossing.h"
+#include "CudaImageFeatures/detail/FloatPair.h"
 
-// One changed bit can switch a whole edge on or off, so these round exactly where ITK does: differences are taken in
-// double and rounded to the pixel type, and no product is fused with a sum (the file is compiled with --fmad=false).
+// One changed bit can switch a whole edge on or off, so these round exactly where ITK does: its sums in double
+// are pairs for floats, and no product is fused with a sum (the file is compiled with --fmad=false).
 namespace itk::CudaFeatures::detail
 {
 /** Keeps the gradient's length away from zero. */
@@ -16,7 +16,30 @@ template <typename TReal, typename TNeighborhood>
 ITK_CUDA_FEATURES_HOST_DEVICE TReal
 CannySlope(const TNeighborhood & at, unsigned int axis, int component)
 {
-  return static_cast<TReal>(CentralDifference<double>(at, axis, component));
+  return CentralDifference<TReal>(at, axis, component);
+}
+
+/** A value that sums and products keep to the precision of a double, until Narrowed rounds it. */
+ITK_CUDA_FEATURES_HOST_DEVICE FloatPair
+Widened(float value)
+{
+  return { value, 0 };
+}
+ITK_CUDA_FEATURES_HOST_DEVICE double
+Widened(double value)
+{
+  return value;
+}
+
+ITK_CUDA_FEATURES_HOST_DEVICE float
+Narrowed(const FloatPair & value)
+{
+  return value.Rounded();
+}
+ITK_CUDA_FEATURES_HOST_DEVICE double
+Narrowed(double value)
+{
+  return value;
 }
 
 /** Pairs each smoothed pixel with the second derivative along its gradient. */
@@ -43,16 +66,16 @@ struct CannyCurvatureOperator : StencilOperator<TReal, Vec<TReal, 2>, VDimension
       const unsigned int i = pair / 2;
       const unsigned int j = Min(pair + 1, VDimension - 1);
       const auto         corner = [&](int a, int b) {
-        return 0.25 * (i == 1 ? at(0, a, b) : j == 1 ? at(a, b, 0) : at(a, 0, b));
+        return TReal{ 0.25 } * (i == 1 ? at(0, a, b) : j == 1 ? at(a, b, 0) : at(a, 0, b));
       };
-      const auto mixed = static_cast<TReal>(corner(-1, -1) - corner(-1, 1) - corner(1, -1) + corner(1, 1));
-      curvature = static_cast<TReal>(curvature + 2.0 * slope[i] * slope[j] * mixed);
+      const auto mixed = Narrowed(Widened(corner(-1, -1)) + -corner(-1, 1) + -corner(1, -1) + corner(1, 1));
+      curvature = Narrowed(Widened(2 * slope[i]) * slope[j] * mixed + curvature);
     }
     auto squaredLength = static_cast<TReal>(CannyRegularizer);
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int axis = 0; axis < VDimension; ++axis)
     {
-      const auto second = static_cast<TReal>(at.Along(axis, -1) - 2.0 * at(0, 0) + at.Along(axis, 1));
+      const auto second = Narrowed(Widened(at.Along(axis, -1)) + -2 * at(0, 0) + at.Along(axis, 1));
       curvature += slope[axis] * slope[axis] * second;
       squaredLength += slope[axis] * slope[axis];
     }
@@ -72,20 +95,12 @@ struct CannyStrengthOperator : StencilOperator<TReal, TReal, VDimension>
   ITK_CUDA_FEATURES_HOST_DEVICE TReal
   operator()(const TNeighborhood & at) const
   {
-    const TReal here = at.Component(1, 0, 0);
-    const auto  sign = [](TReal value) { return (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0); };
-    auto        length = static_cast<TReal>(CannyRegularizer);
-    bool        crosses = false;
+    auto length = static_cast<TReal>(CannyRegularizer);
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int axis = 0; axis < VDimension; ++axis)
     {
       const TReal slope = CannySlope<TReal>(at, axis, 0);
       length += slope * slope;
-      // Of two pixels around a crossing, the one nearer to zero marks it, and in a tie the earlier one.
-      const TReal previous = at.Along(axis, -1, 1);
-      const TReal next = at.Along(axis, 1, 1);
-      crosses |= sign(here) != sign(previous) && std::fabs(here) < std::fabs(previous);
-      crosses |= sign(here) != sign(next) && std::fabs(here) <= std::fabs(next);
     }
     length = std::sqrt(length);
     TReal change = 0;
@@ -94,7 +109,7 @@ struct CannyStrengthOperator : StencilOperator<TReal, TReal, VDimension>
     {
       change += CannySlope<TReal>(at, axis, 1) * (CannySlope<TReal>(at, axis, 0) / length);
     }
-    return (crosses && change <= 0 ? 1 : 0) * length;
+    return (MarksZeroCrossing<VDimension>(at, 1) && change <= 0 ? 1 : 0) * length;
   }
 };
 } // namespace itk::CudaFeatures::detail

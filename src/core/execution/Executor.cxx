@@ -15,6 +15,14 @@ Executor::Queue(const std::function<void(Stream)> & launch) const
   Run(job);
 }
 
+void
+Portion::Run(const Job & job) const
+{
+  Job scaled = job;
+  scaled.share *= m_Share;
+  m_Whole.Run(scaled);
+}
+
 Volume
 Workspace::Temporary(const Box & box, const PixelFormat & pixel) const
 {

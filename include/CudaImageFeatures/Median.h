@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_Median_h
+#define CudaImageFeatures_Median_h
+
+#include "CudaImageFeatures/LaunchFilter.h"
+
+namespace itk::CudaFeatures
+{
+/** MedianImageFilter, for LaunchFilter: the median of a box. Radii of 1 or 2 along all axes are much faster than
+ * others. The result beside a NaN is undefined, as in ITK. */
+struct MedianParameters
+{
+  unsigned int dimension;
+  /** The third counts in 3D only. */
+  Extent radius{ 1, 1, 1 };
+};
+
+namespace detail
+{
+CudaImageFeatures_EXPORT void
+Run(const Executor & executor, const MedianParameters & parameters, const Volume & input, const Volume & output);
+} // namespace detail
+} // namespace itk::CudaFeatures
+
+#endif

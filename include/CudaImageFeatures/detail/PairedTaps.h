@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_detail_PairedTaps_h
+#define CudaImageFeatures_detail_PairedTaps_h
+
+#include "CudaImageFeatures/detail/FloatPair.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace itk::CudaFeatures::detail
+{
+/** A weighted sum in pairs of floats, with a bound on how far ITK's sum in double can be from it. */
+template <unsigned int VMostTaps>
+class PairedTaps
+{
+public:
+  PairedTaps() = default;
+
+  PairedTaps(const std::vector<double> & taps, bool ofIntegers)
+    : m_IsCentralDifference(taps.size() == 3 && taps[0] == -taps[2] && taps[1] == 0)
+  {
+    std::transform(taps.begin(), taps.end(), m_Weights.values, Split);
+    const auto isShort = [](double tap) {
+      return std::fabs(tap) <= 256 && std::ldexp(tap, 8) == std::rint(std::ldexp(tap, 8));
+    };
+    const auto isTiny = [](double tap) { return tap != 0 && std::fabs(tap) < 0x1p-100; };
+    const auto terms = static_cast<float>(taps.size() + 2);
+    m_RelativeError = std::any_of(taps.begin(), taps.end(), isTiny)                  ? HUGE_VALF
+                      : ofIntegers && std::all_of(taps.begin(), taps.end(), isShort) ? 0
+                                                                                     : terms * terms * 0x1p-47F;
+  }
+
+  struct Estimate
+  {
+    FloatPair sum;
+    /** The sum of the terms' magnitudes. */
+    float size;
+  };
+
+  template <typename TNeighborhood>
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Estimate
+  Sum(const TNeighborhood & at, unsigned int axis, int radius) const
+  {
+    const auto pixel = [&](int step) { return static_cast<float>(at.Along(axis, step)); };
+    if (m_IsCentralDifference)
+    {
+      const FloatPair difference = ExactSum(pixel(1), -pixel(-1));
+      return { difference * m_Weights[2],
+               std::fabs(m_Weights[2].high) * (std::fabs(pixel(1)) + std::fabs(pixel(-1))) + 0 * pixel(0) };
+    }
+    Estimate estimate{};
+    ITK_CUDA_FEATURES_KEEP_LOOP
+    for (int tap = 0; tap <= 2 * radius; ++tap)
+    {
+      const FloatPair term = m_Weights[tap] * pixel(tap - radius);
+      estimate = { estimate.sum + term, estimate.size + std::fabs(term.high) };
+    }
+    return estimate;
+  }
+
+  /** Returns false where only the sum in double can tell the result. Integers are always ITK's. */
+  template <typename TOutput>
+  ITK_CUDA_FEATURES_HOST_DEVICE bool
+  Round(const Estimate & estimate, bool bitExact, TOutput & result) const
+  {
+    const FloatPair & sum = estimate.sum;
+    // Outside this, the low parts underflow or the sum overflows.
+    const bool  inRange = estimate.size == 0 || (estimate.size > 0x1p-80F && estimate.size < 0x1p126F);
+    const float error = estimate.size * m_RelativeError;
+    if constexpr (std::is_same_v<TOutput, float>)
+    {
+      result = sum.high + sum.low;
+      return inRange && (bitExact ? RoundsAlike(sum, error) : error < HUGE_VALF);
+    }
+    else
+    {
+      const float whole = std::rint(sum.high + sum.low);
+      const float rest = (sum.high - whole) + sum.low;
+      const bool  small = std::fabs(whole) < 0x1p22F;
+      result = static_cast<TOutput>(static_cast<int>(small ? whole : 0) + (rest < 0 && whole > 0   ? -1
+                                                                           : rest > 0 && whole < 0 ? 1
+                                                                                                   : 0));
+      return inRange && small && (std::fabs(rest) > error || error == 0 || (whole == 0 && error < 0.25F));
+    }
+  }
+
+private:
+  Vec<FloatPair, VMostTaps> m_Weights{};
+  float                     m_RelativeError = 0;
+  bool                      m_IsCentralDifference = false;
+};
+} // namespace itk::CudaFeatures::detail
+
+#endif

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "CudaImageFeatures/GradientVectorFlow.h"
+#include "CudaImageFeatures/Stencil.cuh"
+#include "CudaImageFeatures/detail/RealTypes.h"
+#include "CudaImageFeatures/detail/StencilJob.h"
+#include "core/diffusion/DiffusionOperators.h"
+#include "core/execution/Reduction.cuh"
+#include "core/stencil/Direct.cuh"
+
+namespace itk::CudaFeatures::detail
+{
+namespace
+{
+using Kind = AnisotropicDiffusionParameters::Kind;
+
+/** The mean over the image of the squared central gradient, summed over the components. */
+template <typename TReal, unsigned int VDimension>
+struct SquaredGradientReduction
+{
+  using InputType = TReal;
+  using Total = double;
+  static constexpr unsigned int Dimension = VDimension;
+  static constexpr int          Radius = 1;
+
+  template <typename TColumn>
+  __device__ double
+  operator()(const TColumn & column) const
+  {
+    // A column is summed in the pixels' type, and once more, scaled, if its squares left that type's range.
+    constexpr TReal Rescaling = 0x1p70;
+    TReal           scale = 1;
+    for (;;)
+    {
+      Vec<TReal, VDimension> sums{};
+      column.ForEach([&](const auto & at, bool counts) {
+        ITK_CUDA_FEATURES_UNROLL
+        for (unsigned int axis = 0; axis < VDimension; ++axis)
+        {
+          const TReal difference = scale * (at.Along(axis, 1) - at.Along(axis, -1));
+          sums[axis] = counts ? std::fma(difference, difference, sums[axis]) : sums[axis];
+        }
+      });
+      const TReal sum = sums[0] + sums[1] + (VDimension == 3 ? sums[VDimension - 1] : 0);
+      if (scale != 1 || std::is_same_v<TReal, double> || !(sum < 0x1p-70F || sum > 0x1p126F))
+      {
+        return Dot(Cast<double>(sums), weights) * (scale == 1 ? 1 : scale < 1 ? 0x1p140 : 0x1p-140);
+      }
+      scale = sum < 1 ? Rescaling : 1 / Rescaling;
+    }
+  }
+
+  Vec<double, VDimension> weights;
+};
+
+template <typename TOperator>
+struct MakeDiffusionOperator
+{
+  Vec<double, 3> spacing;
+  double         timeStep;
+  double         conductance;
+  /** On the device; if null, the value that follows. */
+  const double * measuredAverage;
+  double         givenAverage;
+
+  __device__ TOperator
+  operator()(int) const
+  {
+    TOperator diffusion{};
+    diffusion.conductance = decltype(diffusion.conductance)::For(
+      spacing, timeStep, conductance, measuredAverage != nullptr ? *measuredAverage : givenAverage);
+    return diffusion;
+  }
+};
+
+template <typename TVisitor>
+void
+VisitTypesOf(const Alternation & image, const Grid & grid, const TVisitor & visitor)
+{
+  ValidateGrid(grid, image.Current());
+  VisitRealAndDimension(NeedsDouble(image.Current().pixel.type), grid.dimension, visitor);
+}
+
+void
+RunStep(Alternation & image, const Job & job)
+{
+  image.GetExecutor().Run(job);
+  image.Advance();
+}
+
+void
+MeasureAverage(const Alternation & image, const AnisotropicDiffusionParameters & parameters, double * average)
+{
+  const Volume & current = image.Current();
+  VisitTypesOf(image, parameters.grid, [&](auto zero, auto dimension) {
+    SquaredGradientReduction<decltype(zero), decltype(dimension)::value> reduction{};
+    for (unsigned int axis = 0; axis < dimension; ++axis)
+    {
+      const double width = 2 * (parameters.kind == Kind::VectorGradient ? 1 : parameters.grid.spacing[axis]);
+      reduction.weights[axis] = 1 / (width * width * static_cast<double>(PixelCount(current.box.size)));
+    }
+    Reduce(image.GetExecutor(), reduction, current, current.box, average);
+  });
+}
+
+void
+Diffuse(Alternation &                          image,
+        const AnisotropicDiffusionParameters & parameters,
+        const double *                         measuredAverage,
+        double                                 givenAverage)
+{
+  Vec<double, 3> spacing = parameters.grid.spacing;
+  spacing[2] = parameters.grid.dimension == 2 ? 1 : spacing[2];
+  const auto step = [&](auto diffusion, const auto & makeJob) {
+    using Operator = decltype(diffusion);
+    const DeviceValues<Operator> onDevice(image.GetExecutor());
+    onDevice.Fill(MakeDiffusionOperator<Operator>{
+      spacing, parameters.timeStep, parameters.conductance, measuredAverage, givenAverage });
+    RunStep(image, makeJob(Deferred<Operator>{ {}, onDevice.Get() }));
+  };
+  const auto directly = [&image](const auto & diffusion) {
+    return DirectJob(diffusion, { image.Current() }, image.Next());
+  };
+  const auto asStencil = [&image](const auto & diffusion) {
+    ValidateScalars(image.Current(), image.Next());
+    return StencilJob(diffusion, image.Current(), image.Next());
+  };
+  VisitTypesOf(image, parameters.grid, [&](auto zero, auto dimension) {
+    using Real = decltype(zero);
+    switch (parameters.kind)
+    {
+      case Kind::Gradient:
+        return step(GradientDiffusionOperator<Real, decltype(dimension)::value>{}, asStencil);
+      case Kind::Curvature:
+        return step(CurvatureDiffusionOperator<Real, decltype(dimension)::value>{}, asStencil);
+      case Kind::VectorGradient:
+        return step(VectorDiffusionOperator<Real>{}, directly);
+    }
+  });
+}
+} // namespace
+
+double
+AverageSquaredGradient(const Alternation & image, const AnisotropicDiffusionParameters & parameters)
+{
+  const DeviceValues<double> average(image.GetExecutor());
+  MeasureAverage(image, parameters, average.Get());
+  return average.Download();
+}
+
+void
+Step(Alternation & image, const AnisotropicDiffusionParameters & parameters, double averageSquaredGradient)
+{
+  Diffuse(image, parameters, nullptr, averageSquaredGradient);
+}
+
+void
+Step(Alternation & image, const CurvatureFlowParameters & parameters)
+{
+  ValidateScalars(image.Current(), image.Next());
+  VisitTypesOf(image, parameters.grid, [&](auto zero, auto dimension) {
+    RunStep(image,
+            StencilJob(CurvatureFlowOperator<decltype(zero), decltype(dimension)::value>(parameters),
+                       image.Current(),
+                       image.Next()));
+  });
+}
+
+void
+Run(const Executor &                       executor,
+    const AnisotropicDiffusionParameters & parameters,
+    const Volume &                         input,
+    const Volume &                         output)
+{
+  if (parameters.conductanceScalingUpdateInterval == 0)
+  {
+    throw Error("The interval between updates of the conductance's scaling must be at least 1.");
+  }
+  const auto &               fixed = parameters.fixedAverageGradientMagnitude;
+  const DeviceValues<double> average(executor);
+  const Portion              eachStep(executor, 1.0 / (parameters.iterations + 1.0));
+  Alternation                image(eachStep, input, output, parameters.iterations);
+  for (unsigned int i = 0; i < parameters.iterations; ++i)
+  {
+    if (!fixed && i % parameters.conductanceScalingUpdateInterval == 0)
+    {
+      MeasureAverage(image, parameters, average.Get());
+    }
+    Diffuse(image, parameters, fixed ? nullptr : average.Get(), fixed ? *fixed * *fixed : 0);
+  }
+  image.Store(output);
+}
+
+void
+Run(const Executor & executor, const CurvatureFlowParameters & parameters, const Volume & input, const Volume & output)
+{
+  const Portion eachStep(executor, 1.0 / (parameters.iterations + 1.0));
+  Alternation   image(eachStep, input, output, parameters.iterations);
+  for (unsigned int i = 0; i < parameters.iterations; ++i)
+  {
+    Step(image, parameters);
+  }
+  image.Store(output);
+}
+
+void
+Run(const Executor &                     executor,
+    const GradientVectorFlowParameters & parameters,
+    const Volume &                       input,
+    const Volume &                       output)
+{
+  ValidateGrid({ parameters.dimension }, input);
+  ValidateComponents(input, static_cast<int>(parameters.dimension), "input");
+  const Portion eachStep(executor, 1.0 / (parameters.iterations + 1.0));
+  WithWorkspace(executor, [&](const Workspace & workspace) {
+    const Volume target = workspace.Load(input);
+    Alternation  flow(eachStep, target, output, parameters.iterations);
+    VisitReal(NeedsDouble(output.pixel.type), [&](auto zero) {
+      using Real = decltype(zero);
+      const VectorFlowOperator<Real> step{ static_cast<Real>(parameters.TimeStep()),
+                                           static_cast<Real>(parameters.noiseLevel * parameters.TimeStep()) };
+      for (unsigned int i = 0; i < parameters.iterations; ++i)
+      {
+        RunStep(flow, DirectJob(step, { flow.Current(), target }, flow.Next()));
+      }
+    });
+    flow.Store(output);
+  });
+}
+} // namespace itk::CudaFeatures::detail
