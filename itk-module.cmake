@@ -1,16 +1,20 @@
 set(DOCUMENTATION
-  "Gradients, Gaussian derivatives, Hessian measures and edges on CUDA GPUs.
+  "Gradients, Gaussian derivatives, Hessian measures, edges, edge-preserving smoothing and intensity filters on CUDA GPUs.
 Each filter derives from its ITK counterpart and gives the same result.")
 
 itk_module(CudaImageFeatures
   ENABLE_SHARED
   DEPENDS
+    ITKAnisotropicSmoothing
     ITKCommon
+    ITKCurvatureFlow
     ITKDisplacementField
     ITKImageFeature
+    ITKImageFilterBase
     ITKImageGradient
     ITKImageIntensity
     ITKSmoothing
+    ITKThresholding
   TEST_DEPENDS
     ITKGoogleTest
     ITKIOBMP

@@ -4,6 +4,7 @@
 
 #include "CudaImageFeatures/Canny.h"
 #include "itkCannyEdgeDetectionImageFilter.h"
+#include "itkCudaFeatures/detail/DiscreteKernels.h"
 #include "itkCudaFeaturesImageFilter.h"
 
 namespace itk
@@ -105,8 +106,11 @@ private:
    * GetOutputs() sorts by name, and this one must follow "Primary". */
   static constexpr const char * StrengthOutput = "Strength";
 
-  [[nodiscard]] ParametersType
-  GetParameters() const;
+  [[nodiscard]] CudaFeatures::detail::DiscreteKernels
+  GetKernels() const
+  {
+    return CudaFeatures::detail::DiscreteKernels::Gaussians(*this->GetInput(), m_Variance, m_MaximumError);
+  }
 
   ArrayType            m_Variance{ ArrayType::Filled(0.0) };
   ArrayType            m_MaximumError{ ArrayType::Filled(0.01) };

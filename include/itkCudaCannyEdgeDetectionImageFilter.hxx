@@ -2,7 +2,6 @@
 #ifndef itkCudaCannyEdgeDetectionImageFilter_hxx
 #define itkCudaCannyEdgeDetectionImageFilter_hxx
 
-#include "itkGaussianOperator.h"
 #include "itkProgressAccumulator.h"
 
 namespace itk
@@ -14,30 +13,11 @@ CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::CudaCannyEdgeDetec
 }
 
 template <typename TInputImage, typename TOutputImage>
-auto
-CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::GetParameters() const -> ParametersType
-{
-  constexpr unsigned int DiscreteGaussianKernelWidth = 32;
-  ParametersType         parameters{ {}, m_LowerThreshold, m_UpperThreshold };
-  for (unsigned int axis = 0; axis < ImageDimension; ++axis)
-  {
-    const double                spacing = this->GetInput()->GetSpacing()[axis];
-    GaussianOperator<double, 1> kernel;
-    kernel.SetMaximumError(m_MaximumError[axis]);
-    kernel.SetMaximumKernelWidth(DiscreteGaussianKernelWidth);
-    kernel.SetVariance(m_Variance[axis] / (spacing * spacing));
-    kernel.CreateDirectional();
-    parameters.taps.emplace_back(kernel.Begin(), kernel.End());
-  }
-  return parameters;
-}
-
-template <typename TInputImage, typename TOutputImage>
 void
 CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::GenerateDataOnGPU(
   const typename Superclass::GPUUpdate & update)
 {
-  const ParametersType      parameters = this->GetParameters();
+  const ParametersType      parameters{ this->GetKernels().taps, m_LowerThreshold, m_UpperThreshold };
   const std::size_t         scratchBytes = CudaFeatures::ScratchBytes(parameters, update.output.box.size);
   CudaFeatures::detail::Job job(update.inputs, update.outputs);
   job.canCut = {};
@@ -59,10 +39,20 @@ void
 CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::GenerateDataOnCPU()
 {
   const auto input = TInputImage::New();
-  input->Graft(this->GetInput());
+  const auto kernels = this->GetKernels();
+  if (kernels.areITKs)
+  {
+    input->Graft(this->GetInput());
+  }
+  else
+  {
+    input->CopyInformation(this->GetInput());
+    input->SetRequestedRegionToLargestPossibleRegion();
+    kernels.ApplyOnCPU(*this->GetInput(), *input);
+  }
   const auto canny = CPUFilterType::New();
   canny->SetInput(input);
-  canny->SetVariance(m_Variance);
+  canny->SetVariance(kernels.areITKs ? m_Variance : ArrayType::Filled(0.0));
   canny->SetMaximumError(m_MaximumError);
   canny->SetUpperThreshold(m_UpperThreshold);
   canny->SetLowerThreshold(m_LowerThreshold);

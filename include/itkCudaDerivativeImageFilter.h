@@ -12,7 +12,7 @@ namespace itk
 /** \class CudaDerivativeImageFilter
  * \brief DerivativeImageFilter on a GPU.
  *
- * The output holds float, double or the input's type if that is signed. As in ITK, the result is divided by the
+ * The output holds any signed type. As in ITK, the result is divided by the
  * spacing once, whatever the order. Orders above 128 run on the CPU.
  *
  * \ingroup CudaImageFeatures
@@ -65,13 +65,17 @@ protected:
     taps.CreateDirectional();
     taps.FlipAxes();
     taps.ScaleCoefficients(1.0 / spacing);
-    this->RunStencil(update, OperatorType(axis, std::vector<double>(taps.Begin(), taps.End())));
+    OperatorType derivative(axis, std::vector<double>(taps.Begin(), taps.End()));
+    derivative.bitExact = false;
+    this->RunStencil(update, derivative);
   }
 
 private:
-  using OperatorType = CudaFeatures::ConvolutionOperator<typename Superclass::InputComponent,
-                                                         typename Superclass::OutputComponent,
-                                                         Superclass::Dimension>;
+  using Input = typename Superclass::InputComponent;
+  using Output = typename Superclass::OutputComponent;
+  /** An integer type other than the input's is cast from double. */
+  using Computed = std::conditional_t<CudaFeatures::IsReal<Output> || std::is_same_v<Input, Output>, Output, double>;
+  using OperatorType = CudaFeatures::ConvolutionOperator<Input, Computed, Superclass::Dimension>;
   static_assert(OperatorType::Dimension > 0, "Instantiates the operator, which checks the types.");
   static_assert(CudaFeatures::detail::RequireScalarPixels<TInputImage>::Value);
 };

@@ -2,8 +2,8 @@
 #ifndef itkCudaDiscreteGaussianImageFilter_h
 #define itkCudaDiscreteGaussianImageFilter_h
 
-#include "CudaImageFeatures/DiscreteGaussian.h"
 #include "itkCudaFeatures/detail/Boundary.h"
+#include "itkCudaFeatures/detail/DiscreteKernels.h"
 #include "itkCudaFeaturesImageFilter.h"
 #include "itkDiscreteGaussianImageFilter.h"
 
@@ -13,7 +13,8 @@ namespace itk
  * \brief DiscreteGaussianImageFilter on a GPU.
  *
  * Pixels may be scalars or vectors of fixed length. The output holds float, double or the input's type. A kernel
- * radius above 64 pixels, or a boundary condition of the user's own, runs on the CPU.
+ * radius above 64 pixels, or a boundary condition of the user's own, runs on the CPU. Where ITK's kernel overflows,
+ * from a sigma of about 26.6 pixels, both the GPU and the CPU take the true one.
  *
  * \ingroup CudaImageFeatures
  */
@@ -36,18 +37,22 @@ protected:
   CudaDiscreteGaussianImageFilter() = default;
   ~CudaDiscreteGaussianImageFilter() override = default;
 
+  void
+  GenerateInputRequestedRegion() override;
   [[nodiscard]] std::string
   GetReasonToRunOnCPU() const override;
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override;
+  void
+  GenerateDataOnCPU() override;
 
 private:
   using SeparableType = CudaFeatures::
     SeparableKernel<typename Superclass::InputComponent, typename Superclass::OutputComponent, Superclass::Dimension>;
   static_assert(std::is_aggregate_v<SeparableType>, "Instantiates the kernel, which checks the types.");
 
-  [[nodiscard]] std::vector<std::vector<double>>
-  GetTaps() const;
+  [[nodiscard]] CudaFeatures::detail::DiscreteKernels
+  GetKernels() const;
 };
 } // namespace itk
 

@@ -5,18 +5,31 @@
 namespace itk
 {
 template <typename TInputImage, typename TOutputImage>
-std::vector<std::vector<double>>
-CudaDiscreteGaussianImageFilter<TInputImage, TOutputImage>::GetTaps() const
+CudaFeatures::detail::DiscreteKernels
+CudaDiscreteGaussianImageFilter<TInputImage, TOutputImage>::GetKernels() const
 {
-  std::vector<std::vector<double>> taps;
+  CudaFeatures::detail::DiscreteKernels kernels;
+  const auto                            variances = this->GetKernelVarianceArray();
   for (unsigned int axis = 0; axis < std::min(this->GetFilterDimensionality(), Superclass::Dimension); ++axis)
   {
-    typename Superclass::KernelType kernel;
-    this->GenerateKernel(axis, kernel);
-    taps.emplace_back(kernel.Begin(), kernel.End());
+    kernels.AddGaussian(variances[axis], this->GetMaximumError()[axis], this->GetMaximumKernelWidth());
   }
-  // With no axis to filter, the input is copied.
-  return taps.empty() ? std::vector<std::vector<double>>{ { 1.0 } } : taps;
+  if (kernels.taps.empty())
+  {
+    // With no axis to filter, the input is copied.
+    kernels.taps = { { 1.0 } };
+  }
+  return kernels;
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+CudaDiscreteGaussianImageFilter<TInputImage, TOutputImage>::GenerateInputRequestedRegion()
+{
+  if (const TInputImage * input = this->GetInput())
+  {
+    this->GetKernels().Request(*input, *this->GetOutput());
+  }
 }
 
 template <typename TInputImage, typename TOutputImage>
@@ -34,22 +47,6 @@ CudaDiscreteGaussianImageFilter<TInputImage, TOutputImage>::GetReasonToRunOnCPU(
   {
     return "a discrete Gaussian with a periodic boundary is asked for part of an image";
   }
-  const auto taps = this->GetTaps();
-  for (unsigned int axis = 0; axis < taps.size(); ++axis)
-  {
-    using Widest =
-      std::conditional_t<(sizeof(typename Superclass::InputComponent) > sizeof(typename Superclass::OutputComponent)),
-                         typename Superclass::InputComponent,
-                         typename Superclass::OutputComponent>;
-    using Convolution = CudaFeatures::ConvolutionOperator<Widest, Widest, Superclass::Dimension>;
-    if (taps[axis].size() > Convolution::MostTaps ||
-        !CudaFeatures::FitsCurrentDevice(Convolution(axis, taps[axis]),
-                                         static_cast<int>(this->GetInput()->GetNumberOfComponentsPerPixel())))
-    {
-      return "the radius of a discrete Gaussian is above " + std::to_string(CudaFeatures::MaximumConvolutionRadius) +
-             " pixels, or too large for the GPU's shared memory";
-    }
-  }
   return {};
 }
 
@@ -58,33 +55,25 @@ void
 CudaDiscreteGaussianImageFilter<TInputImage, TOutputImage>::GenerateDataOnGPU(
   const typename Superclass::GPUUpdate & update)
 {
-  const SeparableType       kernel{ this->GetTaps(),
-                              *CudaFeatures::detail::RecognizeBoundary(this->GetInputBoundaryCondition()),
-                              *CudaFeatures::detail::RecognizeBoundary(this->GetRealBoundaryCondition()) };
-  const auto                components = static_cast<int>(this->GetInput()->GetNumberOfComponentsPerPixel());
-  CudaFeatures::detail::Job job;
-  job.region = update.output.box;
-  job.inputs = { update.input };
-  job.outputs = { update.output };
-  for (unsigned int axis = 0; axis < kernel.taps.size(); ++axis)
+  this->RunFilter(update,
+                  SeparableType{ this->GetKernels().taps,
+                                 *CudaFeatures::detail::RecognizeBoundary(this->GetInputBoundaryCondition()),
+                                 *CudaFeatures::detail::RecognizeBoundary(this->GetRealBoundaryCondition()) });
+}
+
+template <typename TInputImage, typename TOutputImage>
+void
+CudaDiscreteGaussianImageFilter<TInputImage, TOutputImage>::GenerateDataOnCPU()
+{
+  if (const auto kernels = this->GetKernels(); kernels.areITKs)
   {
-    job.radius[axis] = static_cast<std::int64_t>(kernel.taps[axis].size() / 2);
-    job.periodic[axis] = (axis + 1 == kernel.taps.size() ? kernel.inputBoundary.kind : kernel.laterBoundary.kind) ==
-                         CudaFeatures::BoundaryKind::Periodic;
+    Superclass::GenerateDataOnCPU();
   }
-  job.scratchBytes = [&](const CudaFeatures::Extent & size) {
-    return CudaFeatures::ScratchBytes(kernel, size, components);
-  };
-  job.compute = [&](const CudaFeatures::detail::Piece & piece) {
-    CudaFeatures::LaunchSeparable(
-      kernel,
-      { static_cast<const typename Superclass::InputComponent *>(piece.inputs[0]), piece.inputBox.size, components },
-      static_cast<typename Superclass::OutputComponent *>(piece.outputs[0]),
-      { piece.scratch, job.scratchBytes(piece.inputBox.size) },
-      piece.stream,
-      piece.region.RelativeTo(piece.inputBox.start));
-  };
-  update.executor.Run(job);
+  else
+  {
+    kernels.ApplyOnCPU(
+      *this->GetInput(), *this->GetOutput(), this->GetInputBoundaryCondition(), this->GetRealBoundaryCondition());
+  }
 }
 } // namespace itk
 

@@ -5,10 +5,21 @@
 #include "CudaImageFeaturesExport.h"
 #include "itkObjectFactoryBase.h"
 
+#include <set>
+#include <string>
 #include <typeinfo>
 
 namespace itk
 {
+namespace CudaFeatures::detail
+{
+template <typename TFilter, typename = void>
+inline constexpr bool IsQuickerThanTransfers = false;
+
+template <typename TFilter>
+inline constexpr bool IsQuickerThanTransfers<TFilter, std::enable_if_t<TFilter::IsQuickerThanTransfers>> = true;
+} // namespace CudaFeatures::detail
+
 /** \class CudaImageFeaturesFactory
  * \brief Makes `New()` of ITK's filters give this module's, also inside ITK's composite filters.
  *
@@ -50,17 +61,30 @@ public:
   {
     using CPUFilter = typename TCudaFilter::CPUFilterType;
     static_assert(std::is_base_of_v<CPUFilter, TCudaFilter>, "Only a subclass of an ITK filter can override it.");
-    this->AddOverride(
-      typeid(CPUFilter), typeid(TCudaFilter), []() -> LightObject::Pointer { return TCudaFilter::New().GetPointer(); });
+    this->AddOverride(typeid(CPUFilter), typeid(TCudaFilter), []() -> LightObject::Pointer {
+      const auto filter = TCudaFilter::New();
+      if constexpr (CudaFeatures::detail::IsQuickerThanTransfers<TCudaFilter>)
+      {
+        filter->OnlyInChainsOn();
+      }
+      return filter.GetPointer();
+    });
   }
 
 protected:
   CudaImageFeaturesFactory();
   ~CudaImageFeaturesFactory() override;
 
+  /** With the trace on, names each filter once that the module has a class for, but no override. */
+  LightObject::Pointer
+  CreateObject(const char * className) override;
+
 private:
   void
   AddOverride(const std::type_info & original, const std::type_info & replacement, LightObject::Pointer (*create)());
+
+  /** Those of ITK that the module has a class for, such as "itk::GradientImageFilter". */
+  std::set<std::string> m_Templates;
 };
 } // namespace itk
 

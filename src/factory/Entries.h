@@ -17,6 +17,15 @@ void
 AddGaussianEntries(CudaImageFeaturesFactory & factory);
 void
 AddMeasureEntries(CudaImageFeaturesFactory & factory);
+void
+AddDiffusionEntries(CudaImageFeaturesFactory & factory);
+void
+AddNeighborhoodEntries(CudaImageFeaturesFactory & factory);
+void
+AddIntensityEntries(CudaImageFeaturesFactory & factory);
+
+/** What scanners and microscopes store, and what results are kept in. For filters with many pairs of types. */
+using UsualTypes = TypeList<std::uint8_t, std::int16_t, std::uint16_t, float, double>;
 
 /** The output type of an entry: float, unless the input is double. */
 template <typename T>

@@ -16,6 +16,11 @@ AddGaussianEntries(CudaImageFeaturesFactory & factory)
     factory.Override<CudaGradientRecursiveGaussianImageFilter<Input>>();
     factory.Override<CudaGradientMagnitudeRecursiveGaussianImageFilter<Input, Real>>();
     factory.Override<CudaLaplacianRecursiveGaussianImageFilter<Input, Real>>();
+    if constexpr (IsReal<T>)
+    {
+      // For the advection of the level sets.
+      factory.Override<CudaGradientRecursiveGaussianImageFilter<Input, Image<FixedArray<T, dimension>, dimension>>>();
+    }
     if constexpr (std::is_same_v<T, float>)
     {
       factory.Override<

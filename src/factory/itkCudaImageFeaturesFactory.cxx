@@ -1,13 +1,35 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkCudaImageFeaturesFactory.h"
 
+#include "CudaImageFeatures/Runtime.h"
 #include "factory/Entries.h"
+#include "itkCudaFeatures/detail/Reports.h"
 #include "itkVersion.h"
+
+#include <cstring>
+#include <regex>
 
 namespace itk
 {
 namespace
 {
+/** The filters that an overriding one makes for its CPU path are not the user's concern. */
+thread_local int overridesInCreation = 0;
+
+std::string
+TemplateOf(const std::string & type)
+{
+  return type.substr(0, type.find('<'));
+}
+
+/** Whether an instantiation has only images that the module's classes compile for. */
+bool
+HasSupportedImages(const std::string & type)
+{
+  static const std::regex unsupported(R"(\b(long|bool|complex|__int64)\b|Image<[a-z ]+, (?![23]>)|>, (?![23]>)\d)");
+  return !std::regex_search(type, unsupported);
+}
+
 /** One class for all the entries, where CreateObjectFunction would be one for each. */
 class CreateThroughFunction : public CreateObjectFunctionBase
 {
@@ -18,6 +40,8 @@ public:
   LightObject::Pointer
   CreateObject() override
   {
+    const auto                                  leave = [](int * depth) { --*depth; };
+    const std::unique_ptr<int, decltype(leave)> leaving(&++overridesInCreation, leave);
     return function();
   }
 
@@ -44,6 +68,9 @@ CudaImageFeaturesFactory::CudaImageFeaturesFactory()
   CudaFeatures::detail::AddSmoothingEntries(*this);
   CudaFeatures::detail::AddGaussianEntries(*this);
   CudaFeatures::detail::AddMeasureEntries(*this);
+  CudaFeatures::detail::AddDiffusionEntries(*this);
+  CudaFeatures::detail::AddNeighborhoodEntries(*this);
+  CudaFeatures::detail::AddIntensityEntries(*this);
 }
 
 CudaImageFeaturesFactory::~CudaImageFeaturesFactory() = default;
@@ -57,7 +84,7 @@ CudaImageFeaturesFactory::GetITKSourceVersion() const
 const char *
 CudaImageFeaturesFactory::GetDescription() const
 {
-  return "CUDA versions of ITK's derivative filters";
+  return "CUDA versions of ITK's derivative, smoothing and intensity filters";
 }
 
 auto
@@ -79,6 +106,26 @@ CudaImageFeaturesFactory::UnRegisterOneFactory()
   }
 }
 
+LightObject::Pointer
+CudaImageFeaturesFactory::CreateObject(const char * className)
+{
+  LightObject::Pointer object = Superclass::CreateObject(className);
+  // ITK asks for every object that it makes, so the quick tests come first.
+  if (object == nullptr && overridesInCreation == 0 && std::strstr(className, "Filter") != nullptr &&
+      CudaFeatures::GetTrace())
+  {
+    const std::string type = CudaFeatures::detail::ReadableTypeName(className);
+    if (m_Templates.count(TemplateOf(type)) > 0 && HasSupportedImages(type) &&
+        CudaFeatures::detail::IsFirstMention(type))
+    {
+      CudaFeatures::detail::PrintTrace(
+        type + " has no override. To add one: itk::CudaImageFeaturesFactory::RegisterOneFactory()->Override<itk::Cuda" +
+        type.substr(std::strlen("itk::")) + ">();");
+    }
+  }
+  return object;
+}
+
 void
 CudaImageFeaturesFactory::AddOverride(const std::type_info & original,
                                       const std::type_info & replacement,
@@ -90,6 +137,12 @@ CudaImageFeaturesFactory::AddOverride(const std::type_info & original,
     const auto creator = CreateThroughFunction::New();
     creator->function = create;
     this->RegisterOverride(original.name(), replacement.name(), "CUDA override", true, creator);
+    const std::string name = TemplateOf(CudaFeatures::detail::ReadableTypeName(original.name()));
+    if (TemplateOf(CudaFeatures::detail::ReadableTypeName(replacement.name())) ==
+        "itk::Cuda" + name.substr(name.rfind(':') + 1))
+    {
+      m_Templates.insert(name);
+    }
   }
 }
 } // namespace itk

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaCastImageFilter_h
+#define itkCudaCastImageFilter_h
+
+#include "CudaImageFeatures/Intensity.h"
+#include "itkCastImageFilter.h"
+#include "itkCudaFeaturesImageFilter.h"
+
+namespace itk
+{
+/** \class CudaCastImageFilter
+ * \brief CastImageFilter on a GPU.
+ *
+ * Pixels may be scalars or vectors, also in a VectorImage. Both images have the same dimension.
+ *
+ * \ingroup CudaImageFeatures
+ */
+template <typename TInputImage, typename TOutputImage>
+class ITK_TEMPLATE_EXPORT CudaCastImageFilter
+  : public CudaFeaturesImageFilter<CastImageFilter<TInputImage, TOutputImage>>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaCastImageFilter);
+
+  using Self = CudaCastImageFilter;
+  using Superclass = CudaFeaturesImageFilter<CastImageFilter<TInputImage, TOutputImage>>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaCastImageFilter);
+
+  /** For the factory; see SetOnlyInChains. */
+  static constexpr bool IsQuickerThanTransfers = true;
+
+protected:
+  CudaCastImageFilter() = default;
+  ~CudaCastImageFilter() override = default;
+
+  [[nodiscard]] std::string
+  GetReasonToRunOnCPU() const override
+  {
+    const bool alike =
+      this->GetInput()->GetNumberOfComponentsPerPixel() == this->GetOutput()->GetNumberOfComponentsPerPixel();
+    return alike ? "" : "a cast changes the number of components";
+  }
+
+  void
+  GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
+  {
+    this->RunFilter(update, CudaFeatures::CastParameters{});
+  }
+
+private:
+  static_assert(Superclass::Dimension == TOutputImage::ImageDimension,
+                "CudaCastImageFilter supports images of one dimension.");
+};
+} // namespace itk
+
+#endif

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaFeaturesIterativeImageFilter_h
+#define itkCudaFeaturesIterativeImageFilter_h
+
+#include "CudaImageFeatures/detail/Iteration.h"
+#include "itkCudaFeaturesImageFilter.h"
+
+namespace itk
+{
+/** \class CudaFeaturesIterativeImageFilter
+ * \brief The base of this module's subclasses of DenseFiniteDifferenceImageFilter.
+ *
+ * The loop is ITK's own, with its events, halting, progress and aborts; only its steps go to the device, where the
+ * image stays from the first to the last. The output holds float or double.
+ *
+ * A subclass implements BeginOnGPU() and StepOnGPU().
+ *
+ * \ingroup CudaImageFeatures
+ */
+template <typename TParent>
+class ITK_TEMPLATE_EXPORT CudaFeaturesIterativeImageFilter : public CudaFeaturesImageFilter<TParent>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaFeaturesIterativeImageFilter);
+
+  using Self = CudaFeaturesIterativeImageFilter;
+  using Superclass = CudaFeaturesImageFilter<TParent>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+  using typename TParent::TimeStepType;
+
+  itkOverrideGetNameOfClassMacro(CudaFeaturesIterativeImageFilter);
+
+  /** On by default: while IterationEvent has an observer, the output is downloaded before each such event. Turn it off
+   * for observers that do not read pixels. What an observer writes to the output is lost. */
+  itkSetMacro(ObserversReadOutput, bool);
+  itkGetConstMacro(ObserversReadOutput, bool);
+  itkBooleanMacro(ObserversReadOutput);
+
+protected:
+  using Iteration = CudaFeatures::detail::Iteration;
+  using typename Superclass::GPUUpdate;
+  static_assert(CudaFeatures::RequireRealOutput<typename Superclass::OutputComponent>::Value);
+
+  CudaFeaturesIterativeImageFilter() { this->GetDriver().iterates = true; }
+  ~CudaFeaturesIterativeImageFilter() override = default;
+
+  /** Takes what the steps need to the device. With `resumes`, they go on from the pixels in `update.output`. */
+  virtual std::unique_ptr<Iteration>
+  BeginOnGPU(const GPUUpdate & update, bool resumes) = 0;
+
+  /** Stands for CalculateChange and ApplyUpdate. */
+  virtual void
+  StepOnGPU() = 0;
+
+  /** What BeginOnGPU returned, or null while the loop is not on the GPU. */
+  [[nodiscard]] Iteration *
+  GetIteration() const
+  {
+    return m_Iteration.get();
+  }
+
+  /** Whether the difference function is exactly a TFunction, as ITK made it. A subclass may compute anything. */
+  template <typename TFunction>
+  [[nodiscard]] bool
+  HasFunction() const
+  {
+    const auto * function = this->GetDifferenceFunction().GetPointer();
+    return function != nullptr && typeid(*function) == typeid(TFunction) && function->GetRadius() == m_RadiusOfITK;
+  }
+
+  /** The usual body of BeginOnGPU. */
+  [[nodiscard]] std::unique_ptr<Iteration>
+  BeginAlternation(const GPUUpdate & update, bool resumes) const
+  {
+    return std::make_unique<CudaFeatures::detail::Alternation>(
+      update.executor, resumes ? update.output : update.input, update.output, this->GetNumberOfIterations());
+  }
+
+  /** With the spacing that ITK's loop has given the function. */
+  [[nodiscard]] CudaFeatures::Grid
+  GetGridOfFunction() const;
+
+  [[nodiscard]] bool
+  GetNeedsHostPixels() const override
+  {
+    return this->GetManualReinitialization() || this->m_IsInitialized || this->PublishesIterations();
+  }
+
+  void
+  GenerateData() override;
+  void
+  GenerateDataOnGPU(const GPUUpdate & update) override;
+  void
+  GenerateDataOnCPU() override;
+
+  // The steps of ITK's loop.
+  void
+  AllocateOutputs() override;
+  void
+  CopyInputToOutput() override;
+  void
+  AllocateUpdateBuffer() override;
+  bool
+  Halt() override;
+  TimeStepType
+  CalculateChange() override;
+  void
+  ApplyUpdate(const TimeStepType & dt) override;
+
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override;
+
+private:
+  [[nodiscard]] bool
+  PublishesIterations() const
+  {
+    return m_ObserversReadOutput && this->HasObserver(IterationEvent());
+  }
+
+  [[nodiscard]] bool
+  OutputHasPixels() const
+  {
+    return this->GetOutput()->GetBufferedRegion().GetNumberOfPixels() > 0;
+  }
+
+  /** Brings the output up to date, unless it is on its way to the next filter. */
+  void
+  Publish();
+
+  const typename TParent::RadiusType m_RadiusOfITK{ this->GetDifferenceFunction()->GetRadius() };
+  bool                               m_ObserversReadOutput{ true };
+  std::unique_ptr<Iteration>         m_Iteration;
+  bool                               m_OutputIsCurrent{ false };
+};
+} // namespace itk
+
+#ifndef ITK_MANUAL_INSTANTIATION
+#  include "itkCudaFeaturesIterativeImageFilter.hxx"
+#endif
+
+#endif

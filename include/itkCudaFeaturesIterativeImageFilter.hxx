@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaFeaturesIterativeImageFilter_hxx
+#define itkCudaFeaturesIterativeImageFilter_hxx
+
+namespace itk
+{
+template <typename TParent>
+CudaFeatures::Grid
+CudaFeaturesIterativeImageFilter<TParent>::GetGridOfFunction() const
+{
+  double coefficients[Superclass::Dimension];
+  this->GetDifferenceFunction()->GetScaleCoefficients(coefficients);
+  CudaFeatures::Grid grid{ Superclass::Dimension };
+  std::transform(
+    std::begin(coefficients), std::end(coefficients), grid.spacing.values, [](double scale) { return 1 / scale; });
+  return grid;
+}
+
+template <typename TParent>
+void
+CudaFeaturesIterativeImageFilter<TParent>::GenerateData()
+{
+  // There is nothing to go on from where a failure or a chain has taken the output's pixels.
+  this->m_IsInitialized = this->m_IsInitialized && this->OutputHasPixels();
+  Superclass::GenerateData();
+}
+
+template <typename TParent>
+void
+CudaFeaturesIterativeImageFilter<TParent>::GenerateDataOnGPU(const GPUUpdate & update)
+{
+  const bool           resumes = this->m_IsInitialized;
+  const IdentifierType firstIteration = resumes ? this->GetElapsedIterations() : 0;
+  const auto           end = [](std::unique_ptr<Iteration> * iteration) { iteration->reset(); };
+  const std::unique_ptr<std::unique_ptr<Iteration>, decltype(end)> ending(&m_Iteration, end);
+  m_Iteration = this->BeginOnGPU(update, resumes);
+  m_OutputIsCurrent = false;
+  try
+  {
+    TParent::GenerateData();
+    if (m_Iteration && !m_OutputIsCurrent)
+    {
+      m_Iteration->Store(update.output);
+    }
+  }
+  catch (const ProcessAborted &)
+  {
+    this->Publish();
+    throw;
+  }
+  catch (const CudaFeatures::UnavailableError & error)
+  {
+    this->m_IsInitialized = resumes;
+    if (this->GetElapsedIterations() == firstIteration)
+    {
+      throw;
+    }
+    // Starting again would repeat what observers have seen.
+    throw CudaFeatures::Error(error.what());
+  }
+}
+
+template <typename TParent>
+void
+CudaFeaturesIterativeImageFilter<TParent>::GenerateDataOnCPU()
+{
+  if (this->m_IsInitialized)
+  {
+    // The iterations so far may have run on the GPU.
+    TParent::AllocateUpdateBuffer();
+  }
+  Superclass::GenerateDataOnCPU();
+}
+
+template <typename TParent>
+void
+CudaFeaturesIterativeImageFilter<TParent>::AllocateOutputs()
+{
+  if (!m_Iteration && !this->m_IsInitialized)
+  {
+    TParent::AllocateOutputs();
+  }
+}
+
+template <typename TParent>
+void
+CudaFeaturesIterativeImageFilter<TParent>::CopyInputToOutput()
+{
+  if (!m_Iteration)
+  {
+    TParent::CopyInputToOutput();
+  }
+}
+
+template <typename TParent>
+void
+CudaFeaturesIterativeImageFilter<TParent>::AllocateUpdateBuffer()
+{
+  if (!m_Iteration)
+  {
+    TParent::AllocateUpdateBuffer();
+  }
+}
+
+template <typename TParent>
+bool
+CudaFeaturesIterativeImageFilter<TParent>::Halt()
+{
+  // An observer may have changed something that only the CPU can do.
+  if (m_Iteration && this->OutputHasPixels() && !this->GetReasonToRunOnCPU().empty())
+  {
+    this->Publish();
+    m_Iteration.reset();
+    TParent::AllocateUpdateBuffer();
+  }
+  return TParent::Halt();
+}
+
+template <typename TParent>
+auto
+CudaFeaturesIterativeImageFilter<TParent>::CalculateChange() -> TimeStepType
+{
+  return m_Iteration ? TimeStepType{} : TParent::CalculateChange();
+}
+
+template <typename TParent>
+void
+CudaFeaturesIterativeImageFilter<TParent>::ApplyUpdate(const TimeStepType & dt)
+{
+  if (!m_Iteration)
+  {
+    TParent::ApplyUpdate(dt);
+    return;
+  }
+  if (this->PublishesIterations())
+  {
+    // An itk::CudaImage that an observer has read uploads itself again, which must not come after the step.
+    CudaFeatures::detail::AccessTo(this->GetOutput())->ForWriting();
+  }
+  this->StepOnGPU();
+  m_OutputIsCurrent = false;
+  if (this->PublishesIterations())
+  {
+    this->Publish();
+  }
+  this->GetOutput()->Modified();
+}
+
+template <typename TParent>
+void
+CudaFeaturesIterativeImageFilter<TParent>::Publish()
+{
+  if (m_Iteration && !m_OutputIsCurrent && this->OutputHasPixels())
+  {
+    m_Iteration->Store(CudaFeatures::detail::AccessTo(this->GetOutput())->ForWriting());
+    m_OutputIsCurrent = true;
+  }
+}
+
+template <typename TParent>
+void
+CudaFeaturesIterativeImageFilter<TParent>::PrintSelf(std::ostream & os, Indent indent) const
+{
+  Superclass::PrintSelf(os, indent);
+  os << indent << "ObserversReadOutput: " << (m_ObserversReadOutput ? "On" : "Off") << '\n';
+}
+} // namespace itk
+
+#endif

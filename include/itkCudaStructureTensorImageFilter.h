@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef itkCudaStructureTensorImageFilter_h
+#define itkCudaStructureTensorImageFilter_h
+
+#include "CudaImageFeatures/StructureTensor.h"
+#include "itkCudaFeaturesGaussianImageFilter.h"
+#include "itkImageToImageFilter.h"
+#include "itkSymmetricSecondRankTensor.h"
+
+namespace itk
+{
+/** \class CudaStructureTensorImageFilter
+ * \brief The outer product of the Gaussian gradient with itself, smoothed by a second Gaussian.
+ *
+ * Its eigenvalues, from CudaSymmetricEigenAnalysisImageFilter, tell edges, lines and corners apart. The input has
+ * scalar pixels, and the output SymmetricSecondRankTensor pixels of float or double; the images in between are floats.
+ * ITK has no such filter, so without a GPU this one runs ITK's recursive Gaussians.
+ *
+ * \ingroup CudaImageFeatures
+ */
+template <typename TInputImage,
+          typename TOutputImage = typename TInputImage::template RebindImageType<
+            SymmetricSecondRankTensor<float, TInputImage::ImageDimension>>>
+class ITK_TEMPLATE_EXPORT CudaStructureTensorImageFilter
+  : public CudaFeaturesGaussianImageFilter<ImageToImageFilter<TInputImage, TOutputImage>>
+{
+public:
+  ITK_DISALLOW_COPY_AND_MOVE(CudaStructureTensorImageFilter);
+
+  using Self = CudaStructureTensorImageFilter;
+  using Superclass = CudaFeaturesGaussianImageFilter<ImageToImageFilter<TInputImage, TOutputImage>>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+
+  itkNewMacro(Self);
+  itkOverrideGetNameOfClassMacro(CudaStructureTensorImageFilter);
+
+  /** Of the gradient, in physical units. 1 by default. */
+  itkSetMacro(GradientSigma, double);
+  itkGetConstMacro(GradientSigma, double);
+
+  /** Of the smoothing of the products, in physical units. 2 by default. */
+  itkSetMacro(IntegrationSigma, double);
+  itkGetConstMacro(IntegrationSigma, double);
+
+  /** Multiplies the gradient by its sigma. Off by default. */
+  itkSetMacro(NormalizeAcrossScale, bool);
+  itkGetConstMacro(NormalizeAcrossScale, bool);
+  itkBooleanMacro(NormalizeAcrossScale);
+
+  /** On by default, which gives the tensor in physical axes. Off gives it in those of the grid. */
+  itkSetMacro(UseImageDirection, bool);
+  itkGetConstMacro(UseImageDirection, bool);
+  itkBooleanMacro(UseImageDirection);
+
+protected:
+  CudaStructureTensorImageFilter() = default;
+  ~CudaStructureTensorImageFilter() override = default;
+
+  void
+  EnlargeOutputRequestedRegion(DataObject * output) override
+  {
+    output->SetRequestedRegionToLargestPossibleRegion();
+  }
+
+  void
+  GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
+  {
+    this->RunFilter(update,
+                    CudaFeatures::StructureTensorParameters{ this->GetGrid(m_UseImageDirection),
+                                                             m_GradientSigma,
+                                                             m_IntegrationSigma,
+                                                             m_NormalizeAcrossScale,
+                                                             this->GetApproximate() });
+  }
+
+  void
+  GenerateDataOnCPU() override;
+  void
+  PrintSelf(std::ostream & os, Indent indent) const override;
+
+private:
+  static_assert(CudaFeatures::detail::RequireScalarPixels<TInputImage>::Value);
+  static_assert(CudaFeatures::RequireRealOutput<typename Superclass::OutputComponent>::Value);
+  static_assert(TOutputImage::PixelType::Dimension == Superclass::Dimension,
+                "CudaImageFeatures supports tensors of the image's dimension.");
+
+  double m_GradientSigma{ 1 };
+  double m_IntegrationSigma{ 2 };
+  bool   m_NormalizeAcrossScale{ false };
+  bool   m_UseImageDirection{ true };
+};
+} // namespace itk
+
+#ifndef ITK_MANUAL_INSTANTIATION
+#  include "itkCudaStructureTensorImageFilter.hxx"
+#endif
+
+#endif
