@@ -1,4 +1,5 @@
 # No ITK.
 cuda_features_add_tests(CudaImageFeaturesCoreTests
+  LauncherTest.cxx
   PlanTest.cxx
 )

@@ -1,13 +1,19 @@
 cuda_features_add_tests(CudaImageFeaturesTests
   CannyTest.cxx
   ChainTest.cxx
+  DiffusionTest.cxx
+  DiscreteKernelTest.cxx
   EigenvalueTest.cxx
+  FallbackTest.cxx
   FaultTest.cxx
   FiniteDifferenceTest.cxx
   GaussianDerivativeTest.cxx
   GradientTest.cxx
   HessianMeasureTest.cxx
+  IntensityTest.cxx
   LargeTest.cxx
+  LocalErrorTest.cxx
+  NeighborhoodTest.cxx
   OperatorTest.cxx
   OwnStencilTest.cxx
   RecursionTest.cxx

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkAbsImageFilter.h"
+#include "itkCudaBinaryThresholdImageFilter.h"
 #include "itkCudaCannyEdgeDetectionImageFilter.h"
 #include "itkCudaGradientMagnitudeImageFilter.h"
 #include "itkCudaLaplacianImageFilter.h"
 #include "itkCudaLocalExtremaImageFilter.h"
 #include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 #include "itkCudaDiscreteGaussianImageFilter.h"
+#include "itkMinimumMaximumImageFilter.h"
 #include "itkStreamingImageFilter.h"
 #include "support/Filters.h"
 
@@ -168,6 +170,35 @@ TEST_F(GPUChain, EveryKindOfJobChains)
   EXPECT_EQ(extrema->GetIndices(), indices);
   // Canny's strength is an output too.
   ExpectTransfers(1, 2);
+}
+
+TEST_F(GPUChain, AnOutputOtherThanTheFirstChains)
+{
+  const auto             canny = NewFilter<itk::CudaCannyEdgeDetectionImageFilter<Float3D, Float3D>>(m_Input);
+  const auto             last = NewFilter<Magnitude>(canny->GetNonMaximumSuppressionImage());
+  const Float3D::Pointer expected = &UpdateOnGPU(*last);
+  expected->DisconnectPipeline();
+  canny->GetNonMaximumSuppressionImage()->ReleaseDataFlagOn();
+  canny->Modified();
+  cuda::ResetStatistics();
+  EXPECT_TRUE(IsIdentical(SamplesOf(UpdateOnGPU(*last)), SamplesOf(*expected)));
+  // The edges come down too, but not their strength.
+  ExpectTransfers(1, 2);
+}
+
+TEST_F(GPUChain, AnInputThatAnotherInputDependsOnStaysOnTheHost)
+{
+  Float3D *  shared = m_Chain.middle->GetOutput();
+  const auto extremes = NewFilter<itk::MinimumMaximumImageFilter<Float3D>>(shared);
+  const auto threshold = NewFilter<itk::CudaBinaryThresholdImageFilter<Float3D, Float3D>>(shared);
+  threshold->SetLowerThresholdInput(extremes->GetMaximumOutput());
+  threshold->SetInsideValue(1);
+  // Otherwise ITK would release the image after its first consumer, as it does on the CPU.
+  shared->GetSource()->AddObserver(itk::EndEvent(),
+                                   [shared](const itk::EventObject &) { shared->ReleaseDataFlagOff(); });
+  const Samples marks = SamplesOf(UpdateOnGPU(*threshold));
+  EXPECT_EQ(
+    std::count(static_cast<const float *>(marks.data), static_cast<const float *>(marks.data) + marks.count, 1.0F), 1);
 }
 } // namespace
 } // namespace test

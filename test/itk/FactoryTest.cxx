@@ -3,10 +3,13 @@
 #include "itkCudaGradientMagnitudeImageFilter.h"
 #include "itkCudaImageFeaturesFactory.h"
 #include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
+#include "itkGradientRecursiveGaussianImageFilter.h"
 #include "itkHessianRecursiveGaussianImageFilter.h"
-#include "itkUnsharpMaskImageFilter.h"
 #include "itkVectorGradientMagnitudeImageFilter.h"
 #include "support/Filters.h"
+#include "support/Messages.h"
+#include "support/Pipelines.h"
+#include "support/Scans.h"
 
 namespace test
 {
@@ -56,7 +59,96 @@ TEST(Factory, HoldsOnlyFiltersThatGiveITKsResultAndTakesMore)
   EXPECT_TRUE(IsOverridden<Unusual::CPUFilterType>());
 }
 
+TEST(Factory, HasWhatTheLevelSetsAskFor)
+{
+  const Registration registration;
+  using Advection = itk::Image<itk::FixedArray<float, 3>, 3>;
+  EXPECT_TRUE((IsOverridden<itk::GradientRecursiveGaussianImageFilter<Float3D, Advection>>()));
+}
+
+struct Trace
+{
+  Trace() { cuda::SetTrace(true); }
+  ~Trace() { cuda::SetTrace(false); }
+  ITK_DISALLOW_COPY_AND_MOVE(Trace);
+  Messages messages;
+};
+
+TEST(Factory, TraceNamesAMissingOverrideOnce)
+{
+  const Registration registration;
+  const Trace        trace;
+  for (int i = 0; i < 2; ++i)
+  {
+    itk::GradientMagnitudeImageFilter<pipelines::Shorts, pipelines::Shorts>::New();
+    itk::CastImageFilter<itk::Image<long, 3>, Float3D>::New();
+    itk::CastImageFilter<itk::Image<float, 4>, itk::Image<float, 4>>::New();
+    itk::SmoothingRecursiveGaussianImageFilter<pipelines::Shorts>::New();
+  }
+  EXPECT_EQ(trace.messages.Count(), 1) << ::testing::PrintToString(trace.messages.All());
+  EXPECT_EQ(trace.messages.Count(
+              "->Override<itk::CudaGradientMagnitudeImageFilter<itk::Image<short, 3>, itk::Image<short, 3>>>();"),
+            1);
+}
+
+TEST(Factory, LeavesACastBetweenHostImagesOnTheCPUEvenIfAGPUIsRequired)
+{
+  const Registration registration;
+  const Trace        trace;
+  const bool         wasRequired = cuda::GetRequireGPU();
+  cuda::SetRequireGPU(true);
+  EXPECT_NO_THROW(
+    (NewFilter<itk::CastImageFilter<pipelines::Shorts, Float3D>>(NoiseImage<pipelines::Shorts>())->Update()));
+  cuda::SetRequireGPU(wasRequired);
+  EXPECT_EQ(trace.messages.Count(), 1);
+  EXPECT_EQ(trace.messages.Count("itk::CudaCastImageFilter<itk::Image<short, 3>, itk::Image<float, 3>> ran on the CPU"),
+            1);
+  EXPECT_EQ(trace.messages.Count("0 bytes up and 0 down, because its images are on the host"), 1);
+}
+
 using GPUFactory = GPUTest;
+
+/** Runs a program in plain ITK, then with the factory, and then with release flags too. */
+template <typename TProgram>
+void
+ExpectWholePipeline(const TProgram & program, int stages, Tolerance tolerance)
+{
+  const auto         scan = RealImage<pipelines::Shorts>();
+  const auto         expected = program(scan);
+  const Registration registration;
+  const auto         throughHost = program(scan);
+  EXPECT_TRUE(IsClose(SamplesOf(*throughHost), SamplesOf(*expected), tolerance.error, tolerance.share));
+
+  const Trace trace;
+  cuda::ResetStatistics();
+  const std::size_t pixels = SamplesOf(*scan).count;
+  itk::DataObject::GlobalReleaseDataFlagOn();
+  const auto chained = program(scan);
+  itk::DataObject::GlobalReleaseDataFlagOff();
+  EXPECT_TRUE(IsIdentical(SamplesOf(*chained), SamplesOf(*throughHost)));
+  EXPECT_EQ(trace.messages.Count(" ran on the GPU"), stages);
+  EXPECT_EQ(trace.messages.Count(), stages) << ::testing::PrintToString(trace.messages.All());
+  // In whole images: halos and the results of reductions add a little.
+  EXPECT_EQ(cuda::GetStatistics().bytesUploaded / (pixels * sizeof(short)), 1U);
+  EXPECT_EQ(cuda::GetStatistics().bytesDownloaded / pixels, cuda::SizeOf(SamplesOf(*chained).type));
+}
+
+TEST_F(GPUFactory, EdgePotentialPipeline)
+{
+  ExpectWholePipeline(pipelines::EdgePotential, 4, { 1e-4 });
+}
+TEST_F(GPUFactory, RidgesPipeline)
+{
+  ExpectWholePipeline(pipelines::Ridges, 4, { 0 });
+}
+TEST_F(GPUFactory, VesselsPipeline)
+{
+  ExpectWholePipeline(pipelines::Vessels, 5, { 0, 1e-5 });
+}
+TEST_F(GPUFactory, DisplayPipeline)
+{
+  ExpectWholePipeline(pipelines::Display, 3, { 0 });
+}
 
 template <typename TComposite>
 void
@@ -75,7 +167,7 @@ ExpectCompositeUsesTheGPU(double tolerance)
 
 TEST_F(GPUFactory, ReachesInsideITKsComposites)
 {
-  ExpectCompositeUsesTheGPU<itk::UnsharpMaskImageFilter<Float3D, Float3D>>(1e-5);
+  ExpectCompositeUsesTheGPU<itk::UnsharpMaskImageFilter<Float3D, itk::Image<double, 3>>>(1e-5);
   // Not an entry itself, but its passes are.
   ExpectCompositeUsesTheGPU<itk::SmoothingRecursiveGaussianImageFilter<Float3D, itk::Image<double, 3>>>(1e-5);
   ExpectCompositeUsesTheGPU<

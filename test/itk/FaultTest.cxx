@@ -4,8 +4,8 @@
 #include "itkCudaGradientImageFilter.h"
 #include "itkCudaGradientMagnitudeImageFilter.h"
 #include "itkCudaLaplacianRecursiveGaussianImageFilter.h"
-#include "itkOutputWindow.h"
 #include "support/Filters.h"
+#include "support/Messages.h"
 
 #include <cuda_runtime_api.h>
 
@@ -124,6 +124,21 @@ TEST_F(GPUFaults, ProgressRisesAndAbortStops)
   EXPECT_TRUE(filter->GetOutput()->GetDataReleased());
 }
 
+TEST_F(GPUFaults, AJobOfOnePieceForEachThreadCanBeAborted)
+{
+  const auto filter = NewFilter<Gradient>(NoiseImage<Float3D>({ { 160, 160, 160 } }));
+  filter->AddObserver(itk::ProgressEvent(), [&](const itk::EventObject &) {
+    if (filter->GetProgress() > 0 && filter->GetProgress() < 1)
+    {
+      filter->AbortGenerateDataOn();
+    }
+  });
+  for (int i = 0; i < 20; ++i)
+  {
+    ASSERT_THROW(filter->Update(), itk::ProcessAborted);
+  }
+}
+
 TEST_F(GPUFaults, SixteenThreadsUpdateAtOnce)
 {
   std::vector<std::future<bool>> results;
@@ -198,50 +213,56 @@ TEST_F(GPUFaults, AStaticFilterExitsCleanly)
   EXPECT_EXIT(updateAndExit(), ::testing::ExitedWithCode(0), "");
 }
 
+void *
+CurrentContext()
+{
+  void * function = nullptr;
+#if CUDART_VERSION >= 12050
+  cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", &function, 12000, cudaEnableDefault, nullptr);
+#else
+  cudaGetDriverEntryPoint("cuCtxGetCurrent", &function, cudaEnableDefault, nullptr);
+#endif
+  void * context = &function;
+  EXPECT_EQ(reinterpret_cast<int (*)(void **)>(function)(&context), 0);
+  return context;
+}
+
 TEST_F(GPUFaults, AFilterCanBeGivenADevice)
 {
   int count = 0;
   ASSERT_EQ(cudaGetDeviceCount(&count), cudaSuccess);
   const auto filter = NewFilter<Gradient>(NoiseImage<Float3D>());
   filter->SetDevice(count - 1);
-  UpdateOnGPU(*filter);
-  int current = -1;
-  ASSERT_EQ(cudaGetDevice(&current), cudaSuccess);
-  EXPECT_EQ(current, 0);
+  // A new thread has no context. Going back to device 0 by cudaSetDevice would give it one, even with one GPU.
+  std::async(std::launch::async, [&filter] {
+    ASSERT_EQ(CurrentContext(), nullptr);
+    UpdateOnGPU(*filter);
+    cuda::ReleaseCachedMemory();
+    EXPECT_EQ(CurrentContext(), nullptr);
+    int current = -1;
+    ASSERT_EQ(cudaGetDevice(&current), cudaSuccess);
+    EXPECT_EQ(current, 0);
+  }).get();
   filter->SetDevice(count);
   EXPECT_TRUE(Throws("There is no CUDA device " + std::to_string(count), [&] { filter->Update(); }));
 }
-
-class WarningCounter : public itk::OutputWindow
-{
-public:
-  using Pointer = itk::SmartPointer<WarningCounter>;
-  itkFactorylessNewMacro(WarningCounter);
-  void
-  DisplayText(const char * text) override
-  {
-    texts.emplace_back(text);
-  }
-  std::vector<std::string> texts;
-};
 
 // CMake runs this in a process of its own, with no device visible.
 TEST(HiddenGPU, FallsBackWithOneWarningUnlessRequired)
 {
   ASSERT_NE(cuda::WhyNoGPU(), "");
-  const auto window = WarningCounter::New();
-  itk::OutputWindow::SetInstance(window);
-  const auto input = NoiseImage<Float3D>();
-  const auto first = NewFilter<Magnitude>(input);
-  const auto last = NewFilter<Gradient>(first->GetOutput());
+  const Messages messages;
+  const auto     input = NoiseImage<Float3D>();
+  const auto     first = NewFilter<Magnitude>(input);
+  const auto     last = NewFilter<Gradient>(first->GetOutput());
   first->ReleaseDataFlagOn();
   cuda::SetRequireGPU(true);
   EXPECT_TRUE(Throws(cuda::WhyNoGPU(), [&] { last->Update(); }));
   cuda::SetRequireGPU(false);
   last->Update();
   EXPECT_FALSE(last->GetRanOnGPU());
-  ASSERT_EQ(window->texts.size(), 1U);
-  EXPECT_NE(window->texts[0].find(cuda::WhyNoGPU()), std::string::npos);
+  EXPECT_EQ(messages.Count(), 1);
+  EXPECT_EQ(messages.Count(cuda::WhyNoGPU()), 1);
 
   const auto magnitude = NewReference<Magnitude>(input);
   const auto reference = NewReference<Gradient>(magnitude->GetOutput());

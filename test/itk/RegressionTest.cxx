@@ -1,23 +1,43 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "itkCudaBilateralImageFilter.h"
+#include "itkCudaBinaryThresholdImageFilter.h"
 #include "itkCudaCannyEdgeDetectionImageFilter.h"
+#include "itkCudaCastImageFilter.h"
+#include "itkCudaClampImageFilter.h"
+#include "itkCudaCurvatureAnisotropicDiffusionImageFilter.h"
+#include "itkCudaCurvatureFlowImageFilter.h"
 #include "itkCudaDerivativeImageFilter.h"
+#include "itkCudaDifferenceOfGaussiansGradientImageFilter.h"
+#include "itkCudaDiscreteGaussianDerivativeImageFilter.h"
 #include "itkCudaDiscreteGaussianImageFilter.h"
+#include "itkCudaGradientAnisotropicDiffusionImageFilter.h"
 #include "itkCudaGradientImageFilter.h"
 #include "itkCudaGradientMagnitudeImageFilter.h"
 #include "itkCudaGradientMagnitudeRecursiveGaussianImageFilter.h"
 #include "itkCudaGradientRecursiveGaussianImageFilter.h"
+#include "itkCudaGradientVectorFlowImageFilter.h"
 #include "itkCudaHessianRecursiveGaussianImageFilter.h"
+#include "itkCudaIntensityWindowingImageFilter.h"
 #include "itkCudaLaplacianImageFilter.h"
 #include "itkCudaLaplacianRecursiveGaussianImageFilter.h"
+#include "itkCudaLaplacianSharpeningImageFilter.h"
+#include "itkCudaMedianImageFilter.h"
 #include "itkCudaMultiScaleHessianBasedMeasureImageFilter.h"
+#include "itkCudaRescaleIntensityImageFilter.h"
+#include "itkCudaShiftScaleImageFilter.h"
+#include "itkCudaSigmoidImageFilter.h"
 #include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
 #include "itkCudaSobelEdgeDetectionImageFilter.h"
-#include "itkImageFileReader.h"
+#include "itkCudaStructureTensorImageFilter.h"
+#include "itkCudaUnsharpMaskImageFilter.h"
+#include "itkCudaVectorGradientAnisotropicDiffusionImageFilter.h"
+#include "itkCudaVectorMagnitudeImageFilter.h"
+#include "itkCudaZeroCrossingBasedEdgeDetectionImageFilter.h"
+#include "itkCudaZeroCrossingImageFilter.h"
 #include "itkImageFileWriter.h"
 #include "itkMetaImageIO.h"
-#include "itkNiftiImageIO.h"
-#include "itkPNGImageIO.h"
 #include "support/BothPaths.h"
+#include "support/Scans.h"
 #include "support/Tensors.h"
 
 // Real images against baselines that ITK's CPU filters made. A baseline holds a regular sample of the output's values.
@@ -26,30 +46,6 @@ namespace test
 namespace
 {
 using Baseline = itk::Image<float, 1>;
-
-template <typename TImage>
-typename TImage::Pointer
-Read(const std::string & name, itk::ImageIOBase * io)
-{
-  const auto reader = itk::ImageFileReader<TImage>::New();
-  reader->SetImageIO(io);
-  reader->SetFileName(std::string(TEST_DATA_DIR) + '/' + name);
-  reader->Update();
-  typename TImage::Pointer image = reader->GetOutput();
-  image->DisconnectPipeline();
-  return image;
-}
-
-template <typename TImage>
-typename TImage::Pointer
-RealImage()
-{
-  auto image = TImage::ImageDimension == 2
-                 ? Read<TImage>("Input/BrainProtonDensitySlice.png", itk::PNGImageIO::New())
-                 : Read<TImage>("Input/KmeansTest_T1UCharRaw.nii.gz", itk::NiftiImageIO::New());
-  MakeOblique(*image);
-  return image;
-}
 
 Baseline::Pointer
 Sample(const Samples & samples)
@@ -66,6 +62,33 @@ Sample(const Samples & samples)
   return baseline;
 }
 
+/** The scan or, for vector pixels, a tenth of its gradient. */
+template <typename TImage>
+typename TImage::Pointer
+InputOf()
+{
+  if constexpr (std::is_arithmetic_v<typename TImage::PixelType>)
+  {
+    return RealImage<TImage>();
+  }
+  else
+  {
+    const auto gradient =
+      NewFilter<itk::GradientImageFilter<Rebind<TImage, float>>>(RealImage<Rebind<TImage, float>>());
+    gradient->Update();
+    auto field = TImage::New();
+    field->CopyInformation(gradient->GetOutput());
+    field->SetRegions(gradient->GetOutput()->GetBufferedRegion());
+    field->Allocate();
+    const Samples values = SamplesOf(*gradient->GetOutput());
+    for (std::size_t i = 0; i < values.count; ++i)
+    {
+      field->GetBufferPointer()[i / TImage::ImageDimension][i % TImage::ImageDimension] = values[i] / 10;
+    }
+    return field;
+  }
+}
+
 class Regression : public BothPathsTest
 {
 protected:
@@ -73,11 +96,12 @@ protected:
   static void
   ExpectBaseline(const std::string & name, double tolerance, const TConfigure & configure = {})
   {
-    const auto        input = RealImage<typename TFilter::InputImageType>();
+    const auto        input = InputOf<typename TFilter::InputImageType>();
     const std::string file = "Baseline/" + name + std::to_string(input->GetImageDimension()) + "D.mha";
     if (std::getenv("ITK_CUDA_FEATURES_REMAKE_BASELINES") != nullptr)
     {
-      const auto reference = NewReference<TFilter>(input);
+      const auto reference = NewFilter<TFilter>(input);
+      reference->GPUEnabledOff();
       configure(*reference);
       reference->Update();
       Write(Sample(SamplesOf(*reference->GetOutput())), file);
@@ -131,6 +155,42 @@ protected:
       "Canny", 0, [](auto & filter) { SetCanny(filter); });
   }
 
+  template <typename TImage>
+  static void
+  ExpectSmoothingThatKeepsEdges()
+  {
+    using Field = Rebind<TImage, itk::Vector<float, TImage::ImageDimension>>;
+    const auto steps = [](auto & filter) {
+      filter.SetTimeStep(0.04);
+      filter.SetNumberOfIterations(2);
+    };
+    ExpectBaseline<itk::CudaGradientAnisotropicDiffusionImageFilter<TImage, TImage>>("GradientDiffusion", 1e-5, steps);
+    ExpectBaseline<itk::CudaCurvatureAnisotropicDiffusionImageFilter<TImage, TImage>>(
+      "CurvatureDiffusion", 5e-5, steps);
+    ExpectBaseline<itk::CudaVectorGradientAnisotropicDiffusionImageFilter<Field, Field>>(
+      "VectorDiffusion", 1e-5, [](auto & filter) { filter.SetTimeStep(0.04); });
+    ExpectBaseline<itk::CudaCurvatureFlowImageFilter<TImage, TImage>>("CurvatureFlow", 1e-5, steps);
+    ExpectBaseline<itk::CudaMedianImageFilter<TImage, TImage>>("Median", 0);
+    ExpectBaseline<itk::CudaBilateralImageFilter<TImage, TImage>>(
+      "Bilateral", 1e-5, [](auto & filter) { filter.SetDomainSigma(0.4); });
+  }
+
+  template <typename TImage>
+  static void
+  ExpectOtherDerivatives()
+  {
+    using Field = Rebind<TImage, itk::Vector<float, TImage::ImageDimension>>;
+    ExpectBaseline<itk::CudaDiscreteGaussianDerivativeImageFilter<TImage, TImage>>(
+      "DiscreteDerivative", 1e-5, [](auto & filter) { filter.SetVariance(1.0); });
+    ExpectBaseline<itk::CudaDifferenceOfGaussiansGradientImageFilter<TImage, float>>("DifferenceOfGaussians", 0);
+    ExpectBaseline<itk::CudaGradientVectorFlowImageFilter<Field, Field>>("GradientVectorFlow", 1e-5);
+    ExpectBaseline<itk::CudaLaplacianSharpeningImageFilter<TImage, TImage>>("LaplacianSharpening", 1e-6);
+    ExpectBaseline<itk::CudaUnsharpMaskImageFilter<TImage>>("UnsharpMask", 1e-5);
+    ExpectBaseline<itk::CudaZeroCrossingImageFilter<TImage, TImage>>("ZeroCrossing", 0);
+    ExpectBaseline<itk::CudaZeroCrossingBasedEdgeDetectionImageFilter<TImage, TImage>>("ZeroCrossingEdges", 0);
+    ExpectBaseline<itk::CudaStructureTensorImageFilter<TImage>>("StructureTensor", 1e-5);
+  }
+
 public:
   template <typename TFilter>
   static void
@@ -178,6 +238,49 @@ TEST_P(Regression, VesselsAndEdges2D)
 TEST_P(Regression, VesselsAndEdges3D)
 {
   ExpectVesselsAndEdges<Float3D>();
+}
+
+TEST_P(Regression, SmoothingThatKeepsEdges2D)
+{
+  ExpectSmoothingThatKeepsEdges<Float2D>();
+}
+TEST_P(Regression, SmoothingThatKeepsEdges3D)
+{
+  ExpectSmoothingThatKeepsEdges<Float3D>();
+}
+TEST_P(Regression, OtherDerivatives2D)
+{
+  ExpectOtherDerivatives<Float2D>();
+}
+TEST_P(Regression, OtherDerivatives3D)
+{
+  ExpectOtherDerivatives<Float3D>();
+}
+
+// The pointwise kernel knows no dimension.
+TEST_P(Regression, Intensities)
+{
+  using Bytes = itk::Image<unsigned char, 2>;
+  ExpectBaseline<itk::CudaCastImageFilter<Bytes, Float2D>>("Cast", 0);
+  ExpectBaseline<itk::CudaSigmoidImageFilter<Float2D, Float2D>>("Sigmoid", 1e-6, [](auto & filter) {
+    filter.SetAlpha(-20);
+    filter.SetBeta(150);
+    filter.SetOutputMaximum(1);
+  });
+  ExpectBaseline<itk::CudaRescaleIntensityImageFilter<Float2D, Bytes>>(
+    "Rescale", 0, [](auto & filter) { filter.SetOutputMaximum(100); });
+  ExpectBaseline<itk::CudaIntensityWindowingImageFilter<Float2D, Bytes>>(
+    "Windowing", 0, [](auto & filter) { filter.SetWindowLevel(100, 170); });
+  ExpectBaseline<itk::CudaShiftScaleImageFilter<Float2D, Bytes>>("ShiftScale", 0, [](auto & filter) {
+    filter.SetShift(-50);
+    filter.SetScale(1.7);
+  });
+  ExpectBaseline<itk::CudaClampImageFilter<Float2D, Bytes>>(
+    "Clamp", 0, [](auto & filter) { filter.SetBounds(50, 200); });
+  ExpectBaseline<itk::CudaBinaryThresholdImageFilter<Float2D, Bytes>>(
+    "BinaryThreshold", 0, [](auto & filter) { filter.SetLowerThreshold(180); });
+  ExpectBaseline<itk::CudaVectorMagnitudeImageFilter<itk::Image<itk::Vector<float, 2>, 2>, Float2D>>("VectorMagnitude",
+                                                                                                     0);
 }
 
 using GPURealImages = GPUTest;

@@ -45,8 +45,28 @@ TEST_F(GPUTransfers, RepeatsSeeEditsAndPinTheOutputUntilReleased)
   filter->Modified();
   filter->Update();
   EXPECT_TRUE(isPinned());
-  filter->GetOutput()->Initialize();
-  EXPECT_FALSE(isPinned()) << "after the buffer is freed";
+  filter->GetOutput()->GetPixelContainer()->ContainerManageMemoryOff();
+  EXPECT_FALSE(isPinned()) << "after the buffer is handed over";
+  delete[] filter->GetOutput()->GetBufferPointer();
+}
+
+TEST_F(GPUTransfers, ANewOutputTakesAFreedBufferAndNeverOneInUse)
+{
+  const auto input = LargerImage();
+  cuda::ReleaseCachedMemory();
+  Gradient::OutputImageType::Pointer       first = &UpdateOnGPU(*NewFilter<Gradient>(input));
+  const Gradient::OutputImageType::Pointer second = &UpdateOnGPU(*NewFilter<Gradient>(input));
+  const void *                             buffer = first->GetBufferPointer();
+  EXPECT_NE(second->GetBufferPointer(), buffer);
+  const std::uint64_t staging = cuda::GetStatistics().pinnedBytes;
+  first = nullptr;
+  first = &UpdateOnGPU(*NewFilter<Gradient>(input));
+  EXPECT_EQ(first->GetBufferPointer(), buffer);
+  EXPECT_GE(cuda::GetStatistics().pinnedBytes, staging + SamplesOf(*first).count * sizeof(float));
+  EXPECT_TRUE(IsIdentical(SamplesOf(*first), SamplesOf(*second)));
+  first = nullptr;
+  cuda::ReleaseCachedMemory();
+  EXPECT_EQ(cuda::GetStatistics().pinnedBytes, 0U);
 }
 
 TEST_F(GPUTransfers, OutputsOutliveTheirFilterAndLaterOnes)

@@ -10,7 +10,7 @@ namespace test
 void
 ExpectSameInSlabs(itk::ProcessObject & filter, std::size_t inputBytes, const std::function<Samples()> & output)
 {
-  constexpr std::size_t LeastLimit = 20'000;
+  constexpr std::size_t LeastLimit = 30'000;
   Samples               whole = output();
   const std::size_t     outputBytes = whole.count * cuda::SizeOf(whole.type);
   std::vector<double>   copy(outputBytes / sizeof(double) + 1);

@@ -47,13 +47,28 @@ struct Tolerance
   double error;
   /** Of integer outputs that may differ by 1. */
   double share = 0.002;
+  /** The root of the mean squared difference, over the largest expected magnitude. */
+  double rms = HUGE_VAL;
 };
 
 /** The module's tolerance for finite differences. */
 template <typename TOutput>
 inline constexpr Tolerance DifferenceTolerance{ std::is_same_v<TOutput, double> ? 1e-12 : 1e-6 };
+inline constexpr Tolerance Exact{ 0, 0 };
 inline constexpr Tolerance GaussianTolerance{ 1e-5 };
 inline constexpr Tolerance MeasureTolerance{ 1e-4 };
+
+/** Expects `filter`, which is set up, to give on the GPU the result of its own CPU path. */
+template <typename TFilter>
+void
+ExpectSameOnCPU(TFilter & filter, double tolerance)
+{
+  const typename TFilter::OutputImageType::Pointer onGPU = &UpdateOnGPU(filter);
+  onGPU->DisconnectPipeline();
+  filter.GPUEnabledOff();
+  filter.UpdateLargestPossibleRegion();
+  EXPECT_TRUE(IsClose(SamplesOf(*onGPU), SamplesOf(*filter.GetOutput()), tolerance));
+}
 
 struct Defaults
 {
@@ -77,6 +92,7 @@ ExpectMatchesITK(const typename TCudaFilter::InputImageType * input,
   const auto & output = UpdateOnGPU(*filter);
   ASSERT_EQ(output.GetBufferedRegion(), reference->GetOutput()->GetBufferedRegion());
   EXPECT_TRUE(IsClose(SamplesOf(output), SamplesOf(*reference->GetOutput()), tolerance.error, tolerance.share));
+  EXPECT_LE(RelativeRMS(SamplesOf(output), SamplesOf(*reference->GetOutput())), tolerance.rms);
   const Samples samples = SamplesOf(*input);
   ExpectSameInSlabs(*filter, samples.count * cuda::SizeOf(samples.type), [&output] { return SamplesOf(output); });
 }

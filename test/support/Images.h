@@ -121,6 +121,13 @@ template <typename... T>
 
 /** Every listed pixel type, in 2D and 3D. */
 using ImageTypes = decltype(ImageTypesOf(cuda::ScalarTypes{}));
+/** For filters whose kernels see float or double alone: one type of each kind, in one dimension or the other. */
+using SomeImageTypes = ::testing::Types<itk::Image<std::uint8_t, 2>,
+                                        itk::Image<std::int16_t, 3>,
+                                        itk::Image<std::uint32_t, 3>,
+                                        itk::Image<float, 2>,
+                                        itk::Image<float, 3>,
+                                        itk::Image<double, 2>>;
 using RealImageTypes = decltype(ImageTypesOf(cuda::TypeList<float, double>{}));
 
 template <typename TImage, typename TPixel>

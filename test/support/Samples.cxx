@@ -37,6 +37,22 @@ RelativeError(const Samples & actual, const Samples & expected)
   return difference == 0 ? 0 : difference / magnitude;
 }
 
+double
+RelativeRMS(const Samples & actual, const Samples & expected)
+{
+  double squares = 0;
+  double magnitude = 0;
+  for (std::size_t i = 0; i < std::min(actual.count, expected.count); ++i)
+  {
+    if (const double difference = actual[i] - expected[i]; std::isfinite(difference))
+    {
+      squares += difference * difference;
+      magnitude = std::max(magnitude, std::abs(expected[i]));
+    }
+  }
+  return squares == 0 ? 0 : std::sqrt(squares / static_cast<double>(expected.count)) / magnitude;
+}
+
 ::testing::AssertionResult
 IsClose(const Samples & actual, const Samples & expected, double tolerance, double share)
 {

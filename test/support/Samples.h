@@ -35,6 +35,10 @@ SamplesOf(const std::vector<T> & values)
 double
 RelativeError(const Samples & actual, const Samples & expected);
 
+/** The same for the root of the mean squared difference, over the values that are finite on both sides. */
+double
+RelativeRMS(const Samples & actual, const Samples & expected);
+
 /** Within `tolerance` as RelativeError; integers may differ by 1, which truncation can cause, in `share` of places. */
 ::testing::AssertionResult
 IsClose(const Samples & actual, const Samples & expected, double tolerance, double share = 0.002);

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "itkCudaBilateralImageFilter.h"
+#include "itkCudaCurvatureAnisotropicDiffusionImageFilter.h"
+#include "itkCudaCurvatureFlowImageFilter.h"
+#include "itkCudaDerivativeImageFilter.h"
+#include "itkCudaDiscreteGaussianImageFilter.h"
+#include "itkCudaDiscreteGaussianDerivativeImageFilter.h"
+#include "itkCudaGradientImageFilter.h"
+#include "itkCudaGradientAnisotropicDiffusionImageFilter.h"
+#include "itkCudaGradientMagnitudeImageFilter.h"
+#include "itkCudaLaplacianImageFilter.h"
+#include "itkCudaSobelEdgeDetectionImageFilter.h"
+#include "itkCudaUnsharpMaskImageFilter.h"
+#include "support/Filters.h"
+
+#include <map>
+
+namespace test
+{
+namespace
+{
+/** The worst relative error of any block of 6 x 6 x 6 pixels. */
+double
+WorstBlock(const Samples & actual, const Samples & expected, const itk::Size<3> & size)
+{
+  constexpr std::size_t Block = 6;
+  const std::size_t     components = expected.count / (size[0] * size[1] * size[2]);
+  std::map<std::array<std::size_t, 3>, std::pair<std::vector<double>, std::vector<double>>> blocks;
+  for (std::size_t i = 0; i < expected.count; ++i)
+  {
+    const std::size_t pixel = i / components;
+    auto & [a, e] =
+      blocks[{ pixel % size[0] / Block, pixel / size[0] % size[1] / Block, pixel / size[0] / size[1] / Block }];
+    a.push_back(actual[i]);
+    e.push_back(expected[i]);
+  }
+  double worst = 0;
+  for (const auto & block : blocks)
+  {
+    worst = std::max(worst, RelativeError(SamplesOf(block.second.first), SamplesOf(block.second.second)));
+  }
+  return worst;
+}
+
+struct Scene
+{
+  const char * name;
+  /** Of noise between 0 and 1, and a pixel's index. */
+  double (*value)(double noise, int x, int y, int z);
+};
+
+/** Corners, a line's start, and the seams of tiles and of the pieces that a memory limit makes. */
+bool
+IsOutlier(int x, int y, int z)
+{
+  return (x == 0 && y == 0 && z == 0) || (x == 0 && y == 17 && z == 9) || (x == 127 && y == 8 && z == 11) ||
+         (x == 128 && y == 23 && z == 12) || (x == 131 && y == 29 && z == 23);
+}
+
+const Scene Scenes[] = {
+  { "Outliers", [](double noise, int x, int y, int z) { return IsOutlier(x, y, z) ? 1e6 : noise; } },
+  { "NoData", [](double noise, int x, int y, int z) { return IsOutlier(x, y, z) ? -1e37 : noise; } },
+  { "Faint", [](double noise, int x, int y, int z) { return IsOutlier(x, y, z) ? 0 : 1e4 + noise; } },
+  { "Ramp", [](double noise, int x, int y, int z) { return 100.3 * (x - 60) + 70.1 * y - 31.7 * z + noise; } },
+  { "Plateaus", [](double, int x, int y, int z) { return x < 50       ? 0
+                                                         : y + z < 25 ? 1000.1
+                                                                      : -3.3; } },
+  { "Tiny", [](double noise, int, int, int) { return 1e-20 * noise; } },
+  { "Huge", [](double noise, int, int, int) { return 1e20 * noise; } },
+};
+
+class GPULocalError
+  : public GPUTest
+  , public ::testing::WithParamInterface<Scene>
+{
+protected:
+  template <typename TFilter, typename TConfigure = Defaults>
+  static void
+  Expect(double tolerance, const TConfigure & configure = {})
+  {
+    // The second suits the window kernel.
+    for (const itk::Size<3> & size : { itk::Size<3>{ { 137, 30, 24 } }, { { 132, 30, 24 } } })
+    {
+      const auto input = EmptyImage<Float3D>(size);
+      FillWithNoise(SamplesOf(*input), 0, 1, 1);
+      const auto width = static_cast<int>(size[0]);
+      for (int i = 0; i < width * 30 * 24; ++i)
+      {
+        float & pixel = input->GetBufferPointer()[i];
+        pixel = static_cast<float>(GetParam().value(pixel, i % width, i / width % 30, i / width / 30));
+      }
+      const auto filter = NewFilter<TFilter>(input);
+      const auto reference = NewReference<TFilter>(input);
+      configure(*filter);
+      configure(*reference);
+      reference->Update();
+      EXPECT_LE(WorstBlock(SamplesOf(UpdateOnGPU(*filter)), SamplesOf(*reference->GetOutput()), size), tolerance)
+        << filter->GetNameOfClass();
+      ExpectSameInSlabs(*filter, 0, [&filter] { return SamplesOf(*filter->GetOutput()); });
+    }
+  }
+};
+INSTANTIATE_TEST_SUITE_P(GPU, GPULocalError, ::testing::ValuesIn(Scenes), [](const auto & scene) {
+  return scene.param.name;
+});
+
+TEST_P(GPULocalError, Differences)
+{
+  Expect<itk::CudaGradientImageFilter<Float3D>>(1e-6);
+  Expect<itk::CudaGradientMagnitudeImageFilter<Float3D, Float3D>>(1e-6);
+  Expect<itk::CudaLaplacianImageFilter<Float3D, Float3D>>(1e-6);
+  Expect<itk::CudaSobelEdgeDetectionImageFilter<Float3D, Float3D>>(1e-6);
+  for (const unsigned int order : { 1, 2, 3 })
+  {
+    Expect<itk::CudaDerivativeImageFilter<Float3D, Float3D>>(1e-6, [order](auto & filter) { filter.SetOrder(order); });
+  }
+}
+
+TEST_P(GPULocalError, Kernels)
+{
+  const auto variance = [](auto & filter) { filter.SetVariance(1.0); };
+  Expect<itk::CudaDiscreteGaussianImageFilter<Float3D>>(1e-5, variance);
+  Expect<itk::CudaDiscreteGaussianDerivativeImageFilter<Float3D, Float3D>>(1e-5, variance);
+  Expect<itk::CudaUnsharpMaskImageFilter<Float3D>>(1e-5);
+  Expect<itk::CudaBilateralImageFilter<Float3D, Float3D>>(1e-5, [](auto & filter) {
+    filter.SetDomainSigma(0.4);
+    filter.SetRangeSigma(0.3);
+  });
+}
+
+TEST_P(GPULocalError, Diffusions)
+{
+  // Otherwise every pixel depends on every other.
+  const auto fixed = [](auto & filter) {
+    filter.SetFixedAverageGradientMagnitude(0.5);
+    filter.SetTimeStep(0.04);
+    filter.SetNumberOfIterations(2);
+  };
+  Expect<itk::CudaGradientAnisotropicDiffusionImageFilter<Float3D, Float3D>>(1e-5, fixed);
+  Expect<itk::CudaCurvatureAnisotropicDiffusionImageFilter<Float3D, Float3D>>(5e-5, fixed);
+  Expect<itk::CudaCurvatureFlowImageFilter<Float3D, Float3D>>(1e-5,
+                                                              [](auto & filter) { filter.SetNumberOfIterations(2); });
+}
+} // namespace
+} // namespace test
