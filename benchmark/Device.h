@@ -82,7 +82,11 @@ AddLaunch(const std::string &                          name,
 inline std::string
 Named(const std::string & what, const Extent & size)
 {
-  return "device/" + what + (size == Cube ? " 512^3" : size == Odd ? " 511x509x513" : " 8192^2");
+  const auto length = [&size](unsigned int axis) { return std::to_string(size[axis]); };
+  return "device/" + what + ' ' + length(0) +
+         (size[0] != size[1] ? 'x' + length(1) + 'x' + length(2)
+          : size[2] == 1     ? "^2"
+                             : "^3");
 }
 
 inline std::string
@@ -94,6 +98,8 @@ BytesAVoxel(std::size_t scratchBytes, int outputs, const Extent & size)
 
 void
 AddGaussianBenchmarks();
+void
+AddFilterBenchmarks();
 } // namespace bench
 
 #endif

@@ -66,9 +66,7 @@ AddStencils()
 void
 AddDiscreteGaussian()
 {
-  // ITK's kernel for a variance of 4 and the default maximum error.
-  const std::vector<double>              taps{ 0.00931, 0.02611, 0.06152, 0.11838, 0.17990, 0.20956,
-                                  0.17990, 0.11838, 0.06152, 0.02611, 0.00931 };
+  const auto                             taps = DiscreteGaussianTaps(4);
   const SeparableKernel<float, float, 3> discrete{ { taps, taps, taps } };
   AddLaunch(
     Named("discrete Gaussian, variance 4,", Cube),
@@ -90,5 +88,6 @@ AddDeviceBenchmarks()
   AddStencils();
   AddDiscreteGaussian();
   AddGaussianBenchmarks();
+  AddFilterBenchmarks();
 }
 } // namespace bench

@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Report.h"
+#include "itkCudaBilateralImageFilter.h"
 #include "itkCudaCannyEdgeDetectionImageFilter.h"
 #include "itkCudaDerivativeImageFilter.h"
 #include "itkCudaDisplacementFieldJacobianDeterminantFilter.h"
 #include "itkCudaGradientImageFilter.h"
 #include "itkCudaGradientMagnitudeImageFilter.h"
+#include "itkCudaGradientMagnitudeRecursiveGaussianImageFilter.h"
 #include "itkCudaGradientRecursiveGaussianImageFilter.h"
+#include "itkCudaGradientVectorFlowImageFilter.h"
 #include "itkCudaLaplacianImageFilter.h"
 #include "itkCudaMultiScaleHessianBasedMeasureImageFilter.h"
 #include "itkCudaSobelEdgeDetectionImageFilter.h"
 #include "itkCudaVectorGradientMagnitudeImageFilter.h"
+#include "itkTimeProbe.h"
 
 #include <cuda_runtime_api.h>
 
@@ -52,6 +56,8 @@ enum class Use
 {
   /** A new filter and a new output each time. Freeing the output is not timed. */
   Fresh,
+  /** The same, with every earlier output still in use, so that each has new pages. */
+  First,
   Repeated,
   /** Fresh, with no run to warm up. */
   Cold
@@ -76,9 +82,14 @@ AddFilter(const std::string &         name,
       configure(*filter);
       return filter;
     };
-    Timed timed = [=, kept = use == Use::Repeated ? make() : nullptr](std::string & note) {
+    Timed timed = [=, kept = use == Use::Repeated ? make() : nullptr, held = std::vector<typename TFilter::Pointer>()](
+                    std::string & note) mutable {
       const auto filter = kept ? kept : make();
       filter->Modified();
+      if (use == Use::First)
+      {
+        held.push_back(filter);
+      }
       itk::CudaFeatures::ResetStatistics();
       const double        seconds = Seconds([&filter] { filter->Update(); });
       const std::uint64_t peak = itk::CudaFeatures::GetStatistics().peakDeviceBytes >> 20;
@@ -86,7 +97,7 @@ AddFilter(const std::string &         name,
       return seconds;
     };
     std::string note;
-    for (int i = 0; i < (use == Use::Cold ? 0 : use == Use::Fresh ? 1 : 2); ++i)
+    for (int i = 0; i < (use == Use::Cold ? 0 : 2); ++i)
     {
       timed(note);
     }
@@ -141,6 +152,29 @@ PrepareHostCopy()
     return Seconds([&] { threader->ParallelizeArray(0, Length, copySlice, nullptr); });
   };
 }
+
+/** Times the middle one of three filters, whose input and output stay on the device. */
+Timed
+PrepareChain()
+{
+  using Magnitude = itk::CudaGradientMagnitudeImageFilter<Volume, Volume>;
+  return [input = Noise<Volume>(512)](std::string &) {
+    const auto first = Magnitude::New();
+    const auto middle = itk::CudaGradientMagnitudeRecursiveGaussianImageFilter<Volume>::New();
+    const auto last = Magnitude::New();
+    first->SetInput(input);
+    middle->SetInput(first->GetOutput());
+    last->SetInput(middle->GetOutput());
+    first->ReleaseDataFlagOn();
+    middle->ReleaseDataFlagOn();
+    middle->SetSigma(2);
+    itk::TimeProbe probe;
+    middle->AddObserver(itk::StartEvent(), [&probe](const itk::EventObject &) { probe.Start(); });
+    middle->AddObserver(itk::EndEvent(), [&probe](const itk::EventObject &) { probe.Stop(); });
+    last->Update();
+    return probe.GetTotal();
+  };
+}
 } // namespace
 
 void
@@ -153,7 +187,13 @@ AddHostBenchmarks()
   {
     AddPair<Gradient>("gradient", length, 0);
   }
-  AddPair<Gradient>("gradient", 512, 6, defaults, { { Kind::Times, 2.75, Link } });
+  AddPair<Gradient>("gradient",
+                    512,
+                    6,
+                    defaults,
+                    { { Kind::Times, 2.75, Link }, { Kind::Times, 1.25, "host/gradient 512^3, repeated" } });
+  AddFilter<Gradient>(
+    "host/gradient 512^3, into new pages", 512, Use::First, 3, defaults, { { Kind::Times, 2.75, Link } });
   AddPair<Gradient>("gradient", 1024, 0);
   AddFilter<Gradient>("host/gradient 512^3, repeated",
                       512,
@@ -186,5 +226,17 @@ AddHostBenchmarks()
     filter.SetLowerThreshold(80);
     filter.SetUpperThreshold(140);
   });
+  AddPair<itk::CudaBilateralImageFilter<Volume, Volume>>(
+    "bilateral, sigma 1,", 256, 100, [](auto & filter) { filter.SetDomainSigma(1); });
+  AddPair<itk::CudaGradientVectorFlowImageFilter<Field, Field>>(
+    "gradient vector flow, 20 iterations,", 256, 100, [](auto & filter) {
+      filter.SetIterationNum(20);
+      // Stable for this noise.
+      filter.SetNoiseLevel(1e8);
+    });
+  Add("host/Gaussian magnitude 512^3, inside a chain",
+      7,
+      PrepareChain,
+      { { Kind::Times, 1.1, "device/Gaussian magnitude, sigma 2, 512^3" } });
 }
 } // namespace bench

@@ -91,7 +91,10 @@ private:
     // The copy reads and writes its bytes.
     const double floor =
       target.kind == Target::Kind::Floor ? other->second * target.bytes / (2 * DeviceCopyBytes) : other->second;
-    return Rounded(milliseconds / floor) + " x floor " + verdict(milliseconds / floor <= target.limit);
+    return Rounded(milliseconds / floor) +
+           (target.kind == Target::Kind::Floor ? " x floor "
+                                               : " x " + target.other.substr(target.other.find('/') + 1) + ' ') +
+           verdict(milliseconds / floor <= target.limit);
   }
 
   std::vector<std::pair<std::string, std::string>> m_Rows;
@@ -157,6 +160,9 @@ main(int argc, char ** argv)
     itk::CudaFeatures::SetRequireGPU(true);
     // The host's come first, since one of them times the start of CUDA.
     bench::AddHostBenchmarks();
+#ifdef HAS_FACTORY
+    bench::AddPipelineBenchmarks();
+#endif
     bench::AddDeviceBenchmarks();
     bench::TableReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);

@@ -53,6 +53,8 @@ void
 AddDeviceBenchmarks();
 void
 AddHostBenchmarks();
+void
+AddPipelineBenchmarks();
 } // namespace bench
 
 #endif
