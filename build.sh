@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the module in ./build and runs the demo, the tests or the benchmark. Further arguments go to CMake.
+# Builds the module in ./build and runs the demo, the tests or the benchmark, or installs it in ./build/install.
+# Further arguments go to CMake.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -7,7 +8,8 @@ case "${1:-}" in
   demo) target=itk-cuda-features options=(-DBUILD_TESTING=OFF -DCMAKE_REQUIRE_FIND_PACKAGE_CLI11=ON) ;;
   test) target=all options=(-DBUILD_TESTING=ON) ;;
   benchmark) target=CudaImageFeaturesBenchmark options=(-DCudaImageFeatures_BUILD_BENCHMARK=ON) ;;
-  *) echo "Usage: ./build.sh demo|test|benchmark [CMake options]" >&2; exit 2 ;;
+  install) target=install options=(-DBUILD_TESTING=OFF "-DCMAKE_INSTALL_PREFIX=$PWD/build/install") ;;
+  *) echo "Usage: ./build.sh demo|test|benchmark|install [CMake options]" >&2; exit 2 ;;
 esac
 
 run=(env)

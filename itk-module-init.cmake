@@ -10,18 +10,17 @@ if(NOT CMAKE_CUDA_COMPILER_LOADED)
   enable_language(CUDA)
 endif()
 
+find_package(CUDAToolkit 12.0 REQUIRED)
+
+option(CudaImageFeatures_PORTABLE "Build machine code for the common GPUs from Turing to Blackwell, not this machine's" OFF)
 if(_choose_architectures)
-  # PTX for the oldest GPU that the toolkit supports runs on all of them. Machine code for the GPUs of this machine
-  # spares them the driver's compilation at first use.
-  list(GET CMAKE_CUDA_ARCHITECTURES_ALL 0 _oldest)
-  string(REGEX MATCH "^[0-9]+" _oldest "${_oldest}")
-  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-    set(_oldest 75) # Older versions of CMake list GPUs that CUDA 13 has dropped.
+  set(_wanted ${CMAKE_CUDA_ARCHITECTURES_NATIVE})
+  if(CudaImageFeatures_PORTABLE)
+    # That of 86 runs on Ada too.
+    set(_wanted 75 80 86 90 100 120)
   endif()
-  set(_native ${CMAKE_CUDA_ARCHITECTURES_NATIVE})
-  list(FILTER _native INCLUDE REGEX "^[0-9]+(-real)?$")
-  set(_architectures ${_native} ${_oldest}-virtual)
+  include(${CMAKE_CURRENT_LIST_DIR}/cmake/Architectures.cmake)
+  execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-arch OUTPUT_VARIABLE _listing COMMAND_ERROR_IS_FATAL ANY)
+  cuda_features_choose_architectures(_architectures "${_listing}" ${_wanted})
   set(CMAKE_CUDA_ARCHITECTURES "${_architectures}" CACHE STRING "CUDA architectures" FORCE)
 endif()
-
-find_package(CUDAToolkit 12.0 REQUIRED)

@@ -1,8 +1,23 @@
 # Tests that compile something, and so need more than a GPU host may have.
 
-# Shows that the compile errors below come from their definitions alone, and gives the linters both files' commands.
-add_library(CudaImageFeaturesSupported OBJECT Unsupported.cxx consumer/Consumer.cxx)
-target_link_libraries(CudaImageFeaturesSupported PRIVATE CudaImageFeatures::Filters)
+# Shows that the compile errors below come from their definitions alone, and gives the linters these files' commands.
+add_library(CudaImageFeaturesSupported OBJECT
+  Unsupported.cxx consumer/Consumer.cxx ${module_dir}/examples/GradientOfFile/GradientOfFile.cxx)
+set_test_options(CudaImageFeaturesSupported)
+target_link_libraries(CudaImageFeaturesSupported PRIVATE ${itk_libraries})
+
+if(CudaImageFeatures_BUILD_FACTORY)
+  add_executable(CudaImageFeaturesReleased Released.cxx)
+  set_test_options(CudaImageFeaturesReleased)
+  target_link_libraries(CudaImageFeaturesReleased PRIVATE CudaImageFeatures::CudaImageFeatures)
+  add_test(NAME Released.Interface COMMAND CudaImageFeaturesReleased)
+  set_tests_properties(Released.Interface PROPERTIES LABELS host)
+endif()
+
+foreach(script Architectures Layers)
+  add_test(NAME Build.${script} COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${module_dir} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script}.cmake)
+  set_tests_properties(Build.${script} PROPERTIES LABELS build)
+endforeach()
 
 function(expect_compile_error name definition message)
   set(target CudaImageFeaturesUnsupported${name})
@@ -33,8 +48,7 @@ function(expect_consumer_prints name source package program expected)
   add_test(NAME Package.${name} COMMAND ${CMAKE_CTEST_COMMAND}
     --build-and-test ${source} ${CMAKE_CURRENT_BINARY_DIR}/${name}
     --build-generator ${CMAKE_GENERATOR} --build-makeprogram ${CMAKE_MAKE_PROGRAM}
-    --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCudaImageFeatures_ROOT=${package}
-      "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}" ${ARGN}
+    --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCudaImageFeatures_ROOT=${package} ${ARGN}
     --test-command ${program})
   set_tests_properties(Package.${name} PROPERTIES
     PASS_REGULAR_EXPRESSION "${expected}" FIXTURES_REQUIRED installed LABELS build)
@@ -47,6 +61,12 @@ expect_consumer_prints(Consumer ${consumer} ${prefix} Consumer ${gradient} -DEXP
 string(REPLACE ";" "$<SEMICOLON>" architectures "${CMAKE_CUDA_ARCHITECTURES}")
 expect_consumer_prints(OwnStencil ${PROJECT_SOURCE_DIR}/examples/EdgePotential ${prefix} EdgePotential "Edge potential 0.268"
   -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCMAKE_CUDA_ARCHITECTURES=${architectures})
+
+expect_consumer_prints(GradientOfFile ${PROJECT_SOURCE_DIR}/examples/GradientOfFile ${prefix}
+  "GradientOfFile;${PROJECT_SOURCE_DIR}/test/Input/KmeansTest_T1UCharRaw.nii.gz;gradient.nrrd" "Wrote .128, 128, 62. gradients")
+set(core_result "Magnitude 64.00|Planned [1-9][0-9]* bytes of scratch")
+expect_consumer_prints(CoreOfAll ${PROJECT_SOURCE_DIR}/examples/CoreOnly ${prefix} CoreOnly ${core_result}
+  -DCMAKE_DISABLE_FIND_PACKAGE_ITK=ON -DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..)
 
 set(cache_file ${CMAKE_CURRENT_BINARY_DIR}/ConsumerCache.cmake)
 set(presets "")
@@ -61,8 +81,10 @@ foreach(way Archive FetchContent)
     -P ${CMAKE_CURRENT_SOURCE_DIR}/Outside.cmake)
 endforeach()
 set_tests_properties(Package.Archive PROPERTIES LABELS build RESOURCE_LOCK build_tree)
-# It compiles the kernels again, so it starts first.
-set_tests_properties(Package.FetchContent PROPERTIES LABELS build COST 1000)
+add_test(NAME Package.CoreWithoutITK COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DGENERATOR=${CMAKE_GENERATOR}
+  -DCACHE_FILE=${cache_file} -DEXPECTED=${core_result} -P ${CMAKE_CURRENT_SOURCE_DIR}/CoreWithoutITK.cmake)
+# These compile the kernels again, so they start first.
+set_tests_properties(Package.FetchContent Package.CoreWithoutITK PROPERTIES TIMEOUT 3600 LABELS build COST 1000)
 
 if(ITK_INSTALL_PREFIX AND NOT WIN32)
   add_test(NAME Package.SpacesInPaths COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DGENERATOR=${CMAKE_GENERATOR}

@@ -30,8 +30,6 @@ else()
   set(options -Drepository=file://${scratch}/repository)
 endif()
 
-cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
-set(ENV{CMAKE_BUILD_PARALLEL_LEVEL} ${cores})
 run("Gradient .1, 4, 16." ${CMAKE_CTEST_COMMAND} --build-and-test consumer build --build-generator ${GENERATOR}
   --build-options -C ${CACHE_FILE} ${options} --test-command Consumer)
 file(REMOVE_RECURSE ${scratch})

@@ -8,6 +8,9 @@ foreach(candidate "$ENV{TMPDIR}" "$ENV{TEMP}" /tmp)
 endforeach()
 file(MAKE_DIRECTORY ${scratch})
 
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+set(ENV{CMAKE_BUILD_PARALLEL_LEVEL} ${cores})
+
 # Fails unless the command succeeds and prints `expected`.
 function(run expected)
   execute_process(COMMAND ${ARGN} WORKING_DIRECTORY ${scratch}

@@ -38,13 +38,18 @@ IsExcerptOf(const CodeSample & sample, const std::string & source)
 // The samples of the command line are run by the program's tests.
 TEST(Manual, EachSampleIsPartOfAFileThatTestsRun)
 {
-  const std::map<std::string, std::vector<std::string>> sources{
-    { "cpp", { "test/build/consumer/Consumer.cxx", "examples/EdgePotential/EdgePotential.h" } },
-    { "cmake", { "test/build/consumer/CMakeLists.txt", "test/build/fetcher/CMakeLists.txt" } },
-    { "python", { "wrapping/test/test_examples.py" } }
-  };
-  const auto root = std::filesystem::path(TEST_DATA_DIR).parent_path();
-  const auto samples = SamplesOfManual();
+  const std::map<std::string, std::vector<std::string>> sources{ { "cpp",
+                                                                   { "test/build/consumer/Consumer.cxx",
+                                                                     "examples/CoreOnly/CoreOnly.cxx",
+                                                                     "examples/EdgePotential/EdgePotential.h",
+                                                                     "examples/GradientOfFile/GradientOfFile.cxx" } },
+                                                                 { "cmake",
+                                                                   { "examples/CoreOnly/CMakeLists.txt",
+                                                                     "examples/GradientOfFile/CMakeLists.txt",
+                                                                     "test/build/fetcher/CMakeLists.txt" } },
+                                                                 { "python", { "wrapping/test/test_examples.py" } } };
+  const auto                                            root = std::filesystem::path(TEST_DATA_DIR).parent_path();
+  const auto                                            samples = SamplesOfManual();
   ASSERT_FALSE(samples.empty());
   for (const CodeSample & sample : samples)
   {
