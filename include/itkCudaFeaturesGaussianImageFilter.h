@@ -10,6 +10,8 @@ namespace itk
 /** \class CudaFeaturesGaussianImageFilter
  * \brief The base of this module's filters that use recursive Gaussians.
  *
+ * A sigma above CudaFeatures::MaximumRecursiveSigma pixels is an exception, on the CPU too.
+ *
  * \ingroup CudaImageFeatures
  */
 template <typename TParent>
@@ -25,8 +27,8 @@ public:
 
   itkOverrideGetNameOfClassMacro(CudaFeaturesGaussianImageFilter);
 
-  /** Off by default, which accumulates in double as ITK does. On keeps to float, which is much faster on GPUs with
-   * slow doubles, at an error of up to 1e-3 of the largest value. The CPU path ignores it. */
+  /** Off by default. On allows an error of up to 1e-3 of the largest value: doubles and 32-bit integers are filtered in
+   * float like all other pixels, and a multiscale measure takes rougher eigenvalues. The CPU path ignores it. */
   itkSetMacro(Approximate, bool);
   itkGetConstMacro(Approximate, bool);
   itkBooleanMacro(Approximate);
@@ -34,6 +36,31 @@ public:
 protected:
   CudaFeaturesGaussianImageFilter() = default;
   ~CudaFeaturesGaussianImageFilter() override = default;
+
+  /** The largest sigma that is applied along an axis, in physical units. A subclass overrides it to have it checked. */
+  [[nodiscard]] virtual double
+  GetLargestSigma(unsigned int) const
+  {
+    return 0;
+  }
+
+  void
+  VerifyInputInformation() const override
+  {
+    Superclass::VerifyInputInformation();
+    try
+    {
+      for (unsigned int axis = 0; axis < Superclass::Dimension; ++axis)
+      {
+        CudaFeatures::detail::ValidateRecursiveSigma(
+          this->GetLargestSigma(axis), this->GetInput()->GetSpacing()[axis], axis);
+      }
+    }
+    catch (const CudaFeatures::Error & error)
+    {
+      itkExceptionMacro(<< error.what());
+    }
+  }
 
   [[nodiscard]] CudaFeatures::GaussianGrid
   GetGrid(bool useDirection = false) const

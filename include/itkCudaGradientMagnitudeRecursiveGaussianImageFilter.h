@@ -40,6 +40,12 @@ protected:
   CudaGradientMagnitudeRecursiveGaussianImageFilter() = default;
   ~CudaGradientMagnitudeRecursiveGaussianImageFilter() override = default;
 
+  [[nodiscard]] double
+  GetLargestSigma(unsigned int) const override
+  {
+    return const_cast<Self *>(this)->GetSigma(); // ITK's getter is not const.
+  }
+
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {

@@ -38,6 +38,14 @@ protected:
   CudaGradientRecursiveGaussianImageFilter() = default;
   ~CudaGradientRecursiveGaussianImageFilter() override = default;
 
+  [[nodiscard]] double
+  GetLargestSigma(unsigned int axis) const override
+  {
+    const auto         sigmas = this->GetSigmaArray();
+    const unsigned int last = Superclass::Dimension - 1;
+    return std::max({ sigmas[last], sigmas[axis], sigmas[axis > 0 ? axis - 1 : last] });
+  }
+
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {

@@ -36,6 +36,12 @@ protected:
   CudaHessianRecursiveGaussianImageFilter() = default;
   ~CudaHessianRecursiveGaussianImageFilter() override = default;
 
+  [[nodiscard]] double
+  GetLargestSigma(unsigned int) const override
+  {
+    return this->GetSigma();
+  }
+
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {

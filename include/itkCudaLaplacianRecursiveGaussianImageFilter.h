@@ -33,6 +33,12 @@ protected:
   CudaLaplacianRecursiveGaussianImageFilter() = default;
   ~CudaLaplacianRecursiveGaussianImageFilter() override = default;
 
+  [[nodiscard]] double
+  GetLargestSigma(unsigned int) const override
+  {
+    return this->GetSigma();
+  }
+
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {

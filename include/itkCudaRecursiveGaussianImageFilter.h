@@ -33,6 +33,12 @@ protected:
   CudaRecursiveGaussianImageFilter() = default;
   ~CudaRecursiveGaussianImageFilter() override = default;
 
+  [[nodiscard]] double
+  GetLargestSigma(unsigned int axis) const override
+  {
+    return axis == this->GetDirection() ? this->GetSigma() : 0;
+  }
+
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {

@@ -13,11 +13,18 @@ set(core_sources
   core/execution/StreamExecutor.cxx
   core/execution/ThreadedExecutor.cxx
   core/execution/Volume.cxx
+  core/gaussian/Carries.cu
+  core/gaussian/ColumnPass.cu
   core/gaussian/CombiningPass.cu
   core/gaussian/Deriche.cxx
-  core/gaussian/Pass.cu
+  core/gaussian/LinePass.cxx
+  core/gaussian/Lines.cxx
+  core/gaussian/MeasuringPass.cu
   core/gaussian/Programs.cxx
-  core/gaussian/Sections.cxx
+  core/gaussian/RowPass.cu
+  core/gaussian/Run.cxx
+  core/gaussian/Schedule.cxx
+  core/gaussian/Segment.cxx
   core/gaussian/Stages.cxx
   core/median/Median.cu
   core/pointwise/Cast.cu

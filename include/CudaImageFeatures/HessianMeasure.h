@@ -30,111 +30,148 @@ struct HessianMeasure
 
 namespace detail
 {
-/** Eigenvalues in double, and the exponentials of their ratios in float. */
-template <unsigned int VDimension>
+/** All in float, on a tensor that is first brought near 1. VApproximate is that of QuickEigenvalues.
+ * The parameters become weights, so that a pixel takes no branch but the one between the two measures. */
+template <unsigned int VDimension, bool VApproximate = false>
 class MeasureEvaluator
 {
 public:
   explicit MeasureEvaluator(const HessianMeasure & measure)
     : m_IsVesselness(measure.kind == HessianMeasure::Kind::Vesselness)
-    , m_ObjectDimension(measure.objectDimension)
-    , m_IsBright(measure.brightObject)
-    , m_Scales(measure.scaleObjectness)
-    , m_FirstRate(static_cast<float>(Rate(m_IsVesselness ? measure.alpha1 : measure.alpha)))
-    , m_SecondRate(static_cast<float>(Rate(m_IsVesselness ? measure.alpha2 : measure.beta)))
-    , m_NormRate(Rate(measure.gamma))
+    , m_Scales(m_IsVesselness || measure.scaleObjectness)
+    , m_VesselRates{ Rate(measure.alpha1), Rate(measure.alpha2) }
   {
-    if (m_IsVesselness ? VDimension != 3 : m_ObjectDimension >= VDimension)
+    const unsigned int object = measure.objectDimension;
+    if (m_IsVesselness ? VDimension != 3 : object >= VDimension)
     {
       throw Error(m_IsVesselness ? "The vesselness measure is 3D only."
                                  : "ObjectDimension must be lower than ImageDimension.");
     }
+    if (m_IsVesselness)
+    {
+      return;
+    }
+    for (unsigned int i = object; i < VDimension; ++i)
+    {
+      m_WrongSigns[i] = measure.brightObject ? 1 : -1;
+    }
+    // As in ITK, a zero alpha or gamma drops its factor, and a zero beta or denominator gives zero.
+    if (object < Last && std::isfinite(Rate(measure.alpha)))
+    {
+      m_AlphaRates[object] = Rate(measure.alpha);
+      m_AlphaBias = 0;
+    }
+    if (object > 0 && std::isfinite(Rate(measure.beta)))
+    {
+      m_BetaRates[object - 1] = Rate(measure.beta);
+    }
+    else if (object > 0)
+    {
+      m_LeastLargest = HUGE_VALF;
+    }
+    m_LeastNext = VDimension == 3 && object < 2 ? LeastEigenvalue : 0;
+    if (measure.gamma != 0)
+    {
+      m_GammaExponent = ExponentOf(measure.gamma);
+      m_GammaRate = Rate(std::ldexp(measure.gamma, -m_GammaExponent));
+      m_GammaBias = 0;
+    }
   }
 
-  ITK_CUDA_FEATURES_HOST_DEVICE double
-  operator()(const Tensor<VDimension> & hessian) const
+  template <typename TOutput, typename TInput>
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE TOutput
+  As(const Tensor<VDimension, TInput> & hessian) const
   {
-    const Vec<double, VDimension> values = QuickEigenvalues(hessian);
-    return m_IsVesselness ? Vesselness(values) : Objectness(Ascending(values, true));
+    const int                    exponent = CommonExponent(hessian);
+    const Vec<float, VDimension> values = QuickEigenvalues<VApproximate>(Narrowed(hessian, exponent));
+    const float measure = m_IsVesselness ? Vesselness(values) : Objectness(Ascending(values, true), exponent);
+    if constexpr (std::is_same_v<TInput, float>)
+    {
+      return m_Scales ? measure * PowerOfTwo<float>(exponent) : measure;
+    }
+    else
+    {
+      return TimesPowerOfTwo<TOutput>(measure, m_Scales ? exponent : 0);
+    }
   }
 
 private:
   static constexpr unsigned int Last = VDimension - 1;
+  /** Smaller ones count as zero, since they have no inverse in float. */
+  static constexpr float LeastEigenvalue = 0x1p-126F;
 
   /** Infinite for a width of zero. */
-  static double
+  static float
   Rate(double width)
   {
-    return width == 0 ? HUGE_VAL : 0.5 / (width * width);
+    return width == 0 ? HUGE_VALF : Narrowed(0.5 / (width * width));
   }
 
-  /** 1 - exp(-x), which in ITK's double arithmetic is exactly 0 for a tiny x. */
+  /** 1 - exp(-x) to 3e-6 of itself. In ITK's double arithmetic it is exactly 0 for a tiny x. */
   ITK_CUDA_FEATURES_HOST_DEVICE static float
   Rise(float x)
   {
-    return x < 0x1p-54F ? 0 : -std::expm1(-x);
+    const float series = x < 0x1p-54F ? 0 : x * (1 + x * (-0.5F + x * (1.0F / 6 - x * (1.0F / 24))));
+    const float direct = 1 - QuickExp(-x);
+    return x < 0.1F ? series : direct;
   }
 
-  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE double
-  Vesselness(const Vec<double, VDimension> & byValue) const
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE float
+  Vesselness(const Vec<float, VDimension> & byValue) const
   {
-    const double strength = -byValue[1];
-    if (!(strength > 0))
-    {
-      return 0;
-    }
-    const auto ratio = static_cast<float>(byValue[Last] / strength);
-    return strength * std::exp(-ratio * ratio * (byValue[Last] <= 0 ? m_FirstRate : m_SecondRate));
+    const float strength = -byValue[1];
+    const float ratio = byValue[Last] * QuickInverse(strength);
+    const float measure =
+      strength * QuickExp(-ratio * ratio * (byValue[Last] <= 0 ? m_VesselRates[0] : m_VesselRates[1]));
+    return strength >= LeastEigenvalue ? measure : 0;
   }
 
-  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE double
-  Objectness(const Vec<double, VDimension> & byMagnitude) const
+  /** The eigenvalues are in units of 2^exponent, as is the result if it scales with them. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE float
+  Objectness(const Vec<float, VDimension> & byMagnitude, int exponent) const
   {
-    const double largest = std::fabs(byMagnitude[Last]);
-    bool         rejected = largest == 0 || (m_ObjectDimension > 0 && std::isinf(m_SecondRate));
+    const float largest = std::fabs(byMagnitude[Last]);
+    const float inverse = QuickInverse(largest);
+    const float next = std::fabs(byMagnitude[Last - 1]) * inverse;
+    bool        rejected = (largest < m_LeastLargest) | (next < m_LeastNext);
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int i = 0; i < VDimension; ++i)
     {
-      rejected |= i >= m_ObjectDimension && (m_IsBright ? byMagnitude[i] > 0 : byMagnitude[i] < 0);
-    }
-    if (rejected)
-    {
-      return 0;
+      rejected |= m_WrongSigns[i] * byMagnitude[i] > 0;
     }
 
     // Each eigenvalue over the geometric mean of the larger ones, squared.
-    const double inverse = 1 / largest;
-    const auto   smallest = static_cast<float>(std::fabs(byMagnitude[0]) * inverse);
-    const auto   next = static_cast<float>(std::fabs(byMagnitude[Last - 1]) * inverse);
-    if (VDimension == 3 && m_ObjectDimension < 2 && next == 0)
+    Vec<float, Last> ratios{};
+    ratios[Last - 1] = next * next;
+    if constexpr (VDimension == 3)
     {
-      return 0;
+      const float smallest = byMagnitude[0] * inverse;
+      ratios[0] = smallest * QuickInverse(std::fmax(next, +LeastEigenvalue)) * smallest;
     }
-    const auto squaredRatio = [&](unsigned int i) { return i == Last - 1 ? next * next : smallest / next * smallest; };
+    constexpr int Most = RealFormat<float>::Bias - 1;
+    const float   gammaRate = m_GammaRate * PowerOfTwo<float>(Max(-Most, Min(2 * (exponent - m_GammaExponent), +Most)));
 
-    float measure = 1;
-    if (m_ObjectDimension < Last && !std::isinf(m_FirstRate))
-    {
-      measure *= Rise(m_FirstRate * squaredRatio(m_ObjectDimension));
-    }
-    if (m_ObjectDimension > 0)
-    {
-      measure *= std::exp(-m_SecondRate * squaredRatio(m_ObjectDimension - 1));
-    }
-    if (!std::isinf(m_NormRate))
-    {
-      measure *= Rise(static_cast<float>(m_NormRate * Dot(byMagnitude, byMagnitude)));
-    }
-    return m_Scales ? measure * largest : measure;
+    const float measure = Rise(Dot(m_AlphaRates, ratios) + m_AlphaBias) * QuickExp(-Dot(m_BetaRates, ratios)) *
+                          Rise(gammaRate * Dot(byMagnitude, byMagnitude) + m_GammaBias);
+    return rejected ? 0 : measure * (m_Scales ? largest : 1);
   }
 
-  bool         m_IsVesselness;
-  unsigned int m_ObjectDimension;
-  bool         m_IsBright;
-  bool         m_Scales;
-  float        m_FirstRate;
-  float        m_SecondRate;
-  double       m_NormRate;
+  bool          m_IsVesselness;
+  bool          m_Scales;
+  Vec<float, 2> m_VesselRates;
+
+  /** An eigenvalue that has this sign, or is under its least, makes the objectness zero. */
+  Vec<float, VDimension> m_WrongSigns{};
+  float                  m_LeastLargest = LeastEigenvalue;
+  float                  m_LeastNext = 0;
+  /** The weights of the ratios. An infinite bias makes a factor 1. */
+  Vec<float, Last> m_AlphaRates{};
+  float            m_AlphaBias = HUGE_VALF;
+  Vec<float, Last> m_BetaRates{};
+  /** Gamma has the unit of the tensors, so its exponent is kept apart like theirs. */
+  int   m_GammaExponent = 0;
+  float m_GammaRate = 0;
+  float m_GammaBias = HUGE_VALF;
 };
 
 /** The base of operators that read one symmetric tensor of the image's dimension. */
@@ -154,10 +191,10 @@ struct TensorOperator : StencilOperator<TInput, TOutput, VDimension>
   }
 
   template <typename TNeighborhood>
-  ITK_CUDA_FEATURES_HOST_DEVICE static Tensor<VDimension>
+  ITK_CUDA_FEATURES_HOST_DEVICE static Tensor<VDimension, TInput>
   TensorAt(const TNeighborhood & at)
   {
-    Tensor<VDimension> tensor{};
+    Tensor<VDimension, TInput> tensor{};
     ITK_CUDA_FEATURES_UNROLL
     for (int i = 0; i < Components; ++i)
     {
@@ -180,7 +217,7 @@ struct HessianMeasureOperator : detail::TensorOperator<TInput, TOutput, VDimensi
   ITK_CUDA_FEATURES_HOST_DEVICE TOutput
   operator()(const TNeighborhood & at) const
   {
-    return static_cast<TOutput>(evaluate(this->TensorAt(at)));
+    return evaluate.template As<TOutput>(this->TensorAt(at));
   }
 
   detail::MeasureEvaluator<VDimension> evaluate;
@@ -205,9 +242,22 @@ struct EigenvaluesOperator : detail::TensorOperator<TInput, Vec<TOutput, VDimens
   ITK_CUDA_FEATURES_HOST_DEVICE Vec<TOutput, VDimension>
                                 operator()(const TNeighborhood & at) const
   {
-    const auto values = detail::Eigenvalues(this->TensorAt(at));
-    return detail::Cast<TOutput>(
-      order == EigenvalueOrder::AsFound ? values : detail::Ascending(values, order == EigenvalueOrder::ByMagnitude));
+    const auto tensor = this->TensorAt(at);
+    const bool byMagnitude = order == EigenvalueOrder::ByMagnitude;
+    // The order in which they are found depends on the number of steps, so only doubles give ITK's.
+    if (std::is_same_v<TOutput, double> || order == EigenvalueOrder::AsFound)
+    {
+      const auto values = detail::Eigenvalues(detail::Cast<double>(tensor));
+      return detail::Cast<TOutput>(order == EigenvalueOrder::AsFound ? values : detail::Ascending(values, byMagnitude));
+    }
+    const int exponent = detail::CommonExponent(tensor);
+    auto      values = detail::Ascending(detail::Eigenvalues(detail::Narrowed(tensor, exponent)), byMagnitude);
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int i = 0; i < VDimension; ++i)
+    {
+      values[i] = detail::TimesPowerOfTwo<float>(values[i], exponent);
+    }
+    return detail::Cast<TOutput>(values);
   }
 
   EigenvalueOrder order;

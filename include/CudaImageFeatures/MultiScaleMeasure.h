@@ -15,7 +15,8 @@ struct MultiScaleMeasure
   std::vector<double> sigmas;
   HessianMeasure      measure{};
   bool                nonNegative = true;
-  bool                approximate = false;
+  /** As in GaussianProgram, and with eigenvalues that are only good to 5e-4 where two coincide. */
+  bool approximate = false;
 };
 
 /** The scratch that LaunchMultiScaleMeasure needs. It does not grow with the number of scales. */

@@ -8,6 +8,9 @@
 
 namespace itk::CudaFeatures
 {
+/** In pixels. Beyond it the rounding of a fourth-order recursion in double, as ITK runs it, swamps the result. */
+inline constexpr double MaximumRecursiveSigma = 4096;
+
 /** Deriche's fourth-order recursion along one axis, scaled as in ITK. */
 struct Recursion
 {
@@ -57,7 +60,7 @@ struct GaussianProgram
   /** Whether a constant image gives zeros. */
   bool differentiates = false;
 
-  /** Keeps to float, for GPUs with slow doubles. Otherwise the recursions accumulate in double, as ITK's do. */
+  /** Filters doubles and 32-bit integers in float too, for GPUs with slow doubles. Other pixels always are. */
   bool approximate = false;
 
   /** Output components for each input component. */
@@ -73,7 +76,8 @@ struct GaussianProgram
 using GaussianGrid = Grid;
 
 // Each gives the result of the ITK filter that it is named after. Sigma is in physical units, and `normalize` is
-// NormalizeAcrossScale. They throw an Error for a sigma that is not positive, or an unusable spacing.
+// NormalizeAcrossScale. They throw an Error for an unusable spacing, and for a sigma that is not positive or is above
+// MaximumRecursiveSigma.
 
 CudaImageFeatures_EXPORT GaussianProgram
 RecursiveGaussian(const GaussianGrid & grid, double sigma, unsigned int axis, int order, bool normalize = false);
@@ -94,6 +98,10 @@ CudaImageFeatures_EXPORT std::size_t
 
 namespace detail
 {
+/** Throws if `sigma` is above MaximumRecursiveSigma at this spacing. */
+CudaImageFeatures_EXPORT void
+ValidateRecursiveSigma(double sigma, double spacing, unsigned int axis);
+
 CudaImageFeatures_EXPORT void
 Run(const Executor & executor, const GaussianProgram & program, const Volume & input, const Volume & output);
 } // namespace detail

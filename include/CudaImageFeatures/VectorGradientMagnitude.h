@@ -29,35 +29,33 @@ struct VectorGradientMagnitudeOperator : StencilOperator<TInput, TOutput, VDimen
   ITK_CUDA_FEATURES_HOST_DEVICE TOutput
   operator()(const TNeighborhood & at) const
   {
-    detail::Tensor<VDimension> tensor{};
-    double                     trace = 0;
-    ITK_CUDA_FEATURES_KEEP_LOOP
-    for (int c = 0; c < at.Components(); ++c)
+    Sums sums = SumOver(at, 1);
+    int  exponent = 0;
+    if constexpr (IsFloat)
     {
-      Vec<double, VDimension> gradient{};
-      ITK_CUDA_FEATURES_UNROLL
-      for (unsigned int axis = 0; axis < VDimension; ++axis)
+      // Gradients whose squares come near the ends of a float's range are summed again, brought near 1.
+      if (sums.largest > 0x1p40F || (sums.largest < 0x1p-40F && sums.largest > 0))
       {
-        gradient[axis] = 0.5 * derivativeWeights[axis] * componentScales[c] *
-                         detail::DifferenceAcross<double>(at, axis, c, roundsInputToFloat);
-      }
-      trace += detail::Dot(gradient, gradient);
-      unsigned int element = 0;
-      ITK_CUDA_FEATURES_UNROLL
-      for (unsigned int i = 0; i < VDimension * VDimension; ++i)
-      {
-        if (i % VDimension >= i / VDimension)
-        {
-          tensor[element++] += gradient[i / VDimension] * gradient[i % VDimension];
-        }
+        exponent = detail::CommonExponent(Vec<float, 1>{ sums.largest });
+        sums = SumOver(at, detail::PowerOfTwo<float>(-exponent));
       }
     }
-    if (!usesPrincipalComponents)
+
+    Real result = 0;
+    if (usesPrincipalComponents)
     {
-      return static_cast<TOutput>(std::sqrt(trace));
+      const auto values = detail::Ascending(detail::Eigenvalues(sums.tensor), false);
+      result = values[VDimension - 1] - values[VDimension - 2];
     }
-    const auto values = detail::Ascending(detail::Eigenvalues(tensor), false);
-    return static_cast<TOutput>(values[VDimension - 1] - values[VDimension - 2]);
+    else
+    {
+      result = std::sqrt(sums.trace);
+    }
+    if constexpr (IsFloat)
+    {
+      result = detail::TimesPowerOfTwo<float>(result, usesPrincipalComponents ? 2 * exponent : exponent);
+    }
+    return static_cast<TOutput>(result);
   }
 
   Vec<double, VDimension> derivativeWeights;
@@ -66,6 +64,68 @@ struct VectorGradientMagnitudeOperator : StencilOperator<TInput, TOutput, VDimen
   bool                                 usesPrincipalComponents;
   /** What ITK does when its TRealType is float. */
   bool roundsInputToFloat = false;
+
+private:
+  using Real = detail::WorkingType<TInput, TOutput>;
+  static constexpr bool IsFloat = std::is_same_v<Real, float>;
+
+  /** The structure tensor, and in float the largest element of any gradient. */
+  struct Sums
+  {
+    detail::Tensor<VDimension, Real> tensor;
+    Real                             trace;
+    float                            largest;
+  };
+
+  ITK_CUDA_FEATURES_HOST_DEVICE static Real
+  AsReal(double parameter)
+  {
+    if constexpr (IsFloat)
+    {
+      return detail::Narrowed(parameter);
+    }
+    else
+    {
+      return parameter;
+    }
+  }
+
+  template <typename TNeighborhood>
+  ITK_CUDA_FEATURES_HOST_DEVICE Sums
+  SumOver(const TNeighborhood & at, Real scale) const
+  {
+    Sums sums{};
+    ITK_CUDA_FEATURES_KEEP_LOOP
+    for (int c = 0; c < at.Components(); ++c)
+    {
+      Vec<Real, VDimension> gradient{};
+      ITK_CUDA_FEATURES_UNROLL
+      for (unsigned int axis = 0; axis < VDimension; ++axis)
+      {
+        const Real weight = AsReal(derivativeWeights[axis]) * AsReal(componentScales[c]);
+        if constexpr (IsFloat)
+        {
+          gradient[axis] = weight * detail::CentralDifference<float>(at, axis, c) * scale;
+          sums.largest = std::fmax(sums.largest, std::fabs(gradient[axis]));
+        }
+        else
+        {
+          gradient[axis] = 0.5 * weight * detail::DifferenceAcross<double>(at, axis, c, roundsInputToFloat) * scale;
+        }
+      }
+      sums.trace += detail::Dot(gradient, gradient);
+      unsigned int element = 0;
+      ITK_CUDA_FEATURES_UNROLL
+      for (unsigned int i = 0; i < VDimension * VDimension; ++i)
+      {
+        if (i % VDimension >= i / VDimension)
+        {
+          sums.tensor[element++] += gradient[i / VDimension] * gradient[i % VDimension];
+        }
+      }
+    }
+    return sums;
+  }
 };
 } // namespace itk::CudaFeatures
 

@@ -1,4 +1,7 @@
 # No ITK.
 cuda_features_add_tests(CudaImageFeaturesCoreTests
+  GaussianPlanTest.cxx
+  GaussianTest.cxx
   PlanTest.cxx
+  ../support/GaussianReference.cxx
 )

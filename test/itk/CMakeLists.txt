@@ -18,6 +18,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   ../manual/ManualTest.cxx
   ../support/Filters.cxx
   ../support/Functors.cu
+  ../support/GaussianReference.cxx
 )
 target_link_libraries(CudaImageFeaturesTests PRIVATE ${itk_libraries})
 

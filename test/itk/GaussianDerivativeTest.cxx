@@ -71,6 +71,46 @@ TEST_F(GPUGaussianDerivatives, FaintBlobOnALargeOffset)
   ExpectAllMatch(input, 2);
 }
 
+/** Whether the filter matches ITK in the half of the image that lies farthest along x from the first pixel. */
+template <typename TFilter>
+::testing::AssertionResult
+FarHalfMatches(const Float3D * input)
+{
+  const auto filter = NewFilter<TFilter>(input);
+  const auto reference = NewReference<TFilter>(input);
+  reference->Update();
+  const auto farHalf = [](const auto & image) {
+    const Samples       all = SamplesOf(image);
+    const std::size_t   row = image.GetBufferedRegion().GetSize(0) * image.GetNumberOfComponentsPerPixel();
+    std::vector<double> half;
+    for (std::size_t i = 0; i < all.count; ++i)
+    {
+      if (i % row >= row / 2)
+      {
+        half.push_back(all[i]);
+      }
+    }
+    return half;
+  };
+  return IsClose(
+    SamplesOf(farHalf(UpdateOnGPU(*filter))), SamplesOf(farHalf(*reference->GetOutput())), GaussianTolerance.error);
+}
+
+TEST_F(GPUGaussianDerivatives, TheFirstPixelDisturbsNothingFarAway)
+{
+  const auto input = EmptyImage<Float3D>({ { 240, 20, 18 } });
+  for (const auto & [offset, first] : { std::pair{ 0.0, 1e6F }, { 0.0, -1e38F }, { 1e4, 0.0F } })
+  {
+    SCOPED_TRACE(first);
+    FillWithNoise(SamplesOf(*input), offset, offset + 1, 1);
+    input->GetBufferPointer()[0] = first;
+    EXPECT_TRUE(FarHalfMatches<itk::CudaGradientRecursiveGaussianImageFilter<Float3D>>(input));
+    EXPECT_TRUE(FarHalfMatches<itk::CudaGradientMagnitudeRecursiveGaussianImageFilter<Float3D>>(input));
+    EXPECT_TRUE(FarHalfMatches<itk::CudaLaplacianRecursiveGaussianImageFilter<Float3D>>(input));
+    EXPECT_TRUE(FarHalfMatches<itk::CudaHessianRecursiveGaussianImageFilter<Float3D>>(input));
+  }
+}
+
 TEST_F(GPUGaussianDerivatives, OtherOutputsAndSetters)
 {
   using Short2D = itk::Image<short, 2>;
@@ -127,9 +167,11 @@ TEST_F(GPUGaussianDerivatives, SignsAndScalesOnAPolynomial)
                       1e-3));
 }
 
+using Double3D = itk::Image<double, 3>;
+
 template <typename TFilter>
 double
-ApproximationError(const Float3D * input, double sigma)
+ApproximationError(const Double3D * input, double sigma)
 {
   const auto filter = NewFilter<TFilter>(input);
   const auto reference = NewReference<TFilter>(input);
@@ -137,20 +179,23 @@ ApproximationError(const Float3D * input, double sigma)
   filter->ApproximateOn();
   reference->SetSigma(sigma);
   reference->Update();
-  return RelativeError(SamplesOf(UpdateOnGPU(*filter)), SamplesOf(*reference->GetOutput()));
+  const auto exact = NewFilter<TFilter>(input);
+  exact->SetSigma(sigma);
+  EXPECT_FALSE(IsIdentical(SamplesOf(UpdateOnGPU(*filter)), SamplesOf(UpdateOnGPU(*exact))));
+  return RelativeError(SamplesOf(*filter->GetOutput()), SamplesOf(*reference->GetOutput()));
 }
 
 TEST_F(GPUGaussianDerivatives, ApproximateModeStaysWithinItsBound)
 {
-  const auto input = EmptyImage<Float3D>({ { 600, 40, 24 } });
+  const auto input = EmptyImage<Double3D>({ { 600, 40, 24 } });
   input->SetSpacing(itk::MakeFilled<itk::Vector<double, 3>>(1.0));
   FillWithNoise(SamplesOf(*input), 0, 1000, 1);
   for (const double sigma : { 0.1, 0.5, 2.0, 8.0, 20.0, 50.0 })
   {
     const std::array<double, 3> errors{
-      ApproximationError<itk::CudaSmoothingRecursiveGaussianImageFilter<Float3D>>(input, sigma),
-      ApproximationError<itk::CudaGradientRecursiveGaussianImageFilter<Float3D>>(input, sigma),
-      ApproximationError<itk::CudaHessianRecursiveGaussianImageFilter<Float3D>>(input, sigma)
+      ApproximationError<itk::CudaSmoothingRecursiveGaussianImageFilter<Double3D>>(input, sigma),
+      ApproximationError<itk::CudaGradientRecursiveGaussianImageFilter<Double3D>>(input, sigma),
+      ApproximationError<itk::CudaHessianRecursiveGaussianImageFilter<Double3D>>(input, sigma)
     };
     std::cout << "sigma " << sigma << ": smoothing " << errors[0] << ", gradient " << errors[1] << ", Hessian "
               << errors[2] << '\n';

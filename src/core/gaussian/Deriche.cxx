@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "core/gaussian/Deriche.h"
 
-#include <array>
-#include <complex>
+#include "CudaImageFeatures/Error.h"
+
+#include <algorithm>
 
 namespace itk::CudaFeatures::detail
 {
@@ -10,7 +11,13 @@ namespace
 {
 using Wide = long double;
 using Complex = std::complex<Wide>;
-using Pair = std::array<Complex, 2>;
+using Pair = Waves::Pair;
+
+/** The poles are exp(exponent / sigma). */
+constexpr Pair Exponents{ { { -1.3932, 0.6681 }, { -1.3732, 2.0787 } } };
+
+/** Below this the response no longer changes, and the squares of the poles would leave the range of a double. */
+constexpr double LeastSigma = 0.005;
 
 /** For each order, a - ib of each wave: the response k samples on is the real part of the sum of weight x pole^k. */
 constexpr std::array<Pair, 3> Weights{ { { { { 1.3530, -1.8151 }, { -0.3531, -0.0902 } } },
@@ -40,16 +47,17 @@ Area(const Pair & weights, const Pair & poles)
 {
   return (weights[0] + weights[1]).real() + 2 * TailMoment(weights, poles, 0);
 }
-} // namespace
 
-Recursion
-DericheRecursion(double sigmaInPixels, int order, double gain)
+Pair
+PolesOf(double sigmaInPixels)
 {
-  Pair poles;
-  for (unsigned int i = 0; i < 2; ++i)
-  {
-    poles[i] = std::exp(Complex(Decay[i], Frequency[i]) / Wide{ sigmaInPixels });
-  }
+  const Wide sigma = std::max(sigmaInPixels, LeastSigma);
+  return { std::exp(Exponents[0] / sigma), std::exp(Exponents[1] / sigma) };
+}
+
+Waves
+WavesOf(double sigmaInPixels, const Pair & poles, int order)
+{
   Pair weights = Weights[order];
   if (order == 2)
   {
@@ -58,9 +66,19 @@ DericheRecursion(double sigmaInPixels, int order, double gain)
     weights = { weights[0] - share * Weights[0][0], weights[1] - share * Weights[0][1] };
   }
   const Wide scale =
-    gain / (order == 0 ? Area(weights, poles) : (order == 1 ? -2 : 1) * TailMoment(weights, poles, order));
+    1 / (order == 0 ? Area(weights, poles) : (order == 1 ? -2 : 1) * TailMoment(weights, poles, order));
   // For order 2 the sum of the weights would be the same, but it cancels at a small sigma.
   const Wide center = scale * (order == 2 ? -2 * TailMoment(weights, poles, 0) : (weights[0] + weights[1]).real());
+  return { order, sigmaInPixels, poles, { scale * weights[0], scale * weights[1] }, center, 1 };
+}
+} // namespace
+
+Recursion
+DericheRecursion(double sigmaInPixels, int order, double gain)
+{
+  const Waves  waves = WavesOf(sigmaInPixels, PolesOf(sigmaInPixels), order);
+  const Pair & poles = waves.poles;
+  const Pair & weights = waves.weights;
 
   // Each wave's tail is a ratio of polynomials in the delay, and the recursion is their sum over the common
   // denominator.
@@ -78,17 +96,39 @@ DericheRecursion(double sigmaInPixels, int order, double gain)
     for (unsigned int j = 0; j < 3; ++j)
     {
       denominator[i + j] += denominators[0][i] * denominators[1][j];
-      tail[i + j] += scale * (numerators[0][i] * denominators[1][j] + numerators[1][i] * denominators[0][j]);
+      tail[i + j] += gain * (numerators[0][i] * denominators[1][j] + numerators[1][i] * denominators[0][j]);
     }
   }
 
   Recursion recursion{ {}, {}, {}, sigmaInPixels };
   for (unsigned int k = 0; k < 4; ++k)
   {
-    recursion.causal[k] = static_cast<double>(center * denominator[k] + tail[k]);
+    recursion.causal[k] = static_cast<double>(gain * waves.center * denominator[k] + tail[k]);
     recursion.anticausal[k] = static_cast<double>((order == 1 ? -1 : 1) * tail[k + 1]);
     recursion.feedback[k] = static_cast<double>(denominator[k + 1]);
   }
   return recursion;
+}
+
+Waves
+WavesOf(const Recursion & recursion)
+{
+  constexpr Wide Tolerance = 1e-7;
+  const Pair     poles = PolesOf(recursion.sigmaInPixels);
+  // The weights of a sample and of the next one tell the orders apart, and give the gain.
+  const Wide center = recursion.causal[0];
+  const Wide next = recursion.anticausal[0];
+  for (int order = 0; order <= 2; ++order)
+  {
+    Waves      waves = WavesOf(recursion.sigmaInPixels, poles, order);
+    const Wide unitNext = (order == 1 ? -1 : 1) * (waves.weights[0] * poles[0] + waves.weights[1] * poles[1]).real();
+    waves.gain = order == 1 ? next / unitNext : center / waves.center;
+    if (std::abs(waves.gain * waves.center - center) + std::abs(waves.gain * unitNext - next) <=
+        Tolerance * (std::abs(center) + std::abs(next)))
+    {
+      return waves;
+    }
+  }
+  throw Error("The recursion is not Deriche's Gaussian, nor one of its derivatives, at this sigma.");
 }
 } // namespace itk::CudaFeatures::detail

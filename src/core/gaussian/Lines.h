@@ -2,62 +2,146 @@
 #ifndef CudaImageFeatures_src_Lines_h
 #define CudaImageFeatures_src_Lines_h
 
-#include "core/gaussian/Sections.h"
+#include "CudaImageFeatures/detail/StencilPlan.h"
+#include "core/gaussian/Segment.h"
+#include "core/gaussian/Tuning.h"
 
+// How the lines of a pass lie in memory, and how they are shared out among blocks.
 namespace itk::CudaFeatures::detail
 {
-/** The lines of a volume along one axis. Line l starts at element l / stride * stride * length + l % stride. */
-struct Lines
+/** Divides any value below 2^31 with one multiplication. */
+struct Divisor
 {
-  std::int64_t count;
-  std::int64_t stride;
-  std::int64_t length;
-  /** A span has 2^levels segments, and a line has `spans` of them. */
-  int levels;
-  int spans;
+  unsigned int divisor = 1;
+  unsigned int multiplier = 1;
+  unsigned int shift = 0;
 
-  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE int
-  SpanLength() const
+  Divisor() = default;
+
+  explicit Divisor(unsigned int value)
+    : divisor(value)
   {
-    return SegmentLength << levels;
+    while ((1U << shift) < divisor)
+    {
+      ++shift;
+    }
+    multiplier = static_cast<unsigned int>((std::uint64_t{ (1U << shift) - divisor } << 32) / divisor + 1);
   }
 
-  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE std::int64_t
-                                              Start(std::int64_t line) const
+  /** The quotient and the remainder. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Vec<int, 2>
+                                              Divide(unsigned int value) const
   {
-    return stride == 1 ? line * length : line + line / stride * stride * (length - 1);
-  }
-
-  /** Room for the states that enter each span of each field, where lines have several spans. */
-  [[nodiscard]] std::size_t
-  CarryBytes(std::size_t fields) const
-  {
-    return spans == 1 ? 0 : fields * count * spans * 2 * sizeof(State<double>);
+    const unsigned int quotient =
+      (static_cast<unsigned int>(std::uint64_t{ value } * multiplier >> 32) + value) >> shift;
+    return { static_cast<int>(quotient), static_cast<int>(value - quotient * divisor) };
   }
 };
 
-inline Lines
-LinesAlong(unsigned int axis, const Extent & size, int components)
+/** The elements between the samples of a line, and between groups of lines. */
+struct Steps
 {
-  constexpr int LeastLevelsOfLongLines = 3;
-  Lines         lines{ PixelCount(size) / size[axis] * components, components, size[axis], 1, 1 };
-  for (unsigned int inner = 0; inner < axis; ++inner)
-  {
-    lines.stride *= size[inner];
-  }
-  while (lines.levels < MostSpanLevels && lines.SpanLength() < lines.length)
-  {
-    ++lines.levels;
-  }
-  const auto padding = [&lines] { return RoundUp<std::int64_t>(lines.length, lines.SpanLength()) - lines.length; };
-  while (lines.length > (SegmentLength << MostSpanLevels) && lines.levels > LeastLevelsOfLongLines &&
-         padding() > lines.length / 4)
-  {
-    --lines.levels;
-  }
-  lines.spans = static_cast<int>(DivideUp<std::int64_t>(lines.length, lines.SpanLength()));
-  return lines;
+  int          sample;
+  std::int64_t group;
+};
+
+/** The lines along one axis. They come in groups that start side by side: a pixel's components for x, else a row. */
+struct Lines
+{
+  int     count;
+  Divisor byGroup;
+  /** The lines of a group that exist. The others are padding, which keeps each group aligned. */
+  int columns;
+  int length;
+  /** A line has `spans` of `segments` each. Past its end it repeats its last sample, which is ITK's boundary. */
+  int spans;
+  int segments;
+};
+
+/** Spans and segments depend on the length alone, so that cutting a volume changes no bit. */
+CudaImageFeatures_EXPORT Lines
+LinesAlong(unsigned int axis, const Extent & size, int components, bool padsGroups = false);
+
+/** For a buffer of this size. */
+CudaImageFeatures_EXPORT Steps
+StepsAlong(unsigned int axis, const Extent & size, int components);
+
+/** What a span of a long line hands to the others. */
+template <typename TReal>
+struct Carry
+{
+  /** Forward and backward: first what leaves the span by itself, then what enters it. */
+  Vec<State<TReal>, 2> states;
+  /** Of its first and its last segment. */
+  Vec<TReal, 2> levels;
+  /** The last value that it is fed. That may depend on the next span, which a pass in place overwrites. */
+  TReal last;
+};
+
+inline std::size_t
+CarryBytes(const Lines & lines, std::size_t fields)
+{
+  return lines.spans == 1 ? 0 : fields * lines.count * lines.spans * sizeof(Carry<double>);
 }
+
+/** The part of a block's shared memory through which its segments exchange states. A track is a line of a field. */
+struct RelayLayout
+{
+  int tracks;
+  int segments;
+
+  /** Odd, so that neither neighbouring tracks nor neighbouring segments share a bank. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE int
+  Pitch() const
+  {
+    return tracks | 1;
+  }
+
+  /** Each has two states and a level. Each track has a spare one at either end. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE int
+  Slots() const
+  {
+    return Pitch() * (segments + 2);
+  }
+};
+
+/** Where a sample of a field lies in the tile of a block that goes along rows. The gaps spread segments over banks. */
+ITK_CUDA_FEATURES_HOST_DEVICE constexpr int
+CellOf(unsigned int sample)
+{
+  return static_cast<int>(sample + sample / WarpSize * 4);
+}
+
+/** The cells between the fields of that tile. The gap spreads the fields of a pixel over banks. */
+ITK_CUDA_FEATURES_HOST_DEVICE constexpr int
+FieldPitch(int threadsOfField)
+{
+  return CellOf(threadsOfField * SegmentLength) + 12;
+}
+
+/** A segment's first element and its line's last, counted from the start of the tile's first group. */
+struct alignas(8) Reach
+{
+  int first;
+  int last;
+};
+
+/** A block takes one span of `lines` lines, and each thread one or more of its segments. */
+struct TileShape
+{
+  int lines;
+  /** Where a block has several fields, each has whole warps. */
+  int threadsOfField;
+  int sharedBytes;
+};
+
+/** For a block that takes one field and goes across its lines. */
+CudaImageFeatures_EXPORT TileShape
+ColumnTile(const Lines & lines, const GaussianTuning::Policy & policy);
+
+/** For a block that takes all the fields and goes along x. */
+CudaImageFeatures_EXPORT TileShape
+RowTile(const Lines & lines, int fields, const GaussianTuning::Policy & policy);
 } // namespace itk::CudaFeatures::detail
 
 #endif

@@ -3,30 +3,54 @@
 #define CudaImageFeatures_src_GaussianPasses_h
 
 #include "CudaImageFeatures/HessianMeasure.h"
-#include "CudaImageFeatures/RecursiveGaussian.h"
+#include "core/gaussian/Schedule.h"
 
-// The kernels of the recursive Gaussians, one pass at a time.
+// The launchers of the recursive Gaussians, one pass at a time.
 namespace itk::CudaFeatures::detail
 {
+/** Images of one size and type on the device, each from the first element that a pass covers. */
+struct Buffers
+{
+  std::vector<void *> data;
+  ScalarType          type;
+  /** Of the whole buffers, which gives their pitches. */
+  Extent size;
+};
+
 struct PassArguments
 {
-  Extent              size;
-  int                 components;
-  std::vector<void *> sources;
-  ScalarType          sourceType;
-  /** A pixel to subtract from the source, or null. */
-  const void * reference;
-  /** Lines::CarryBytes of scratch. */
+  Buffers sources;
+  Buffers destinations;
+  /** What to filter. */
+  Extent size;
+  int    components;
+  /** Along each axis, whether the sources hold a further pixel of the image. If not, the last difference is zero. */
+  Vec<bool, 3> continues;
+  /** CarryBytes of scratch. */
   void * carries;
-  bool   exact;
   Stream stream;
 };
 
-/** One scale of a multiscale measure, which keeps the best so far in the output. */
+inline std::pair<ScheduledPass, PassArguments>
+OneFieldOf(const ScheduledPass & pass, PassArguments arguments, std::size_t field)
+{
+  arguments.destinations.data = { arguments.destinations.data[field] };
+  return { { pass.axis, { pass.fields[field] } }, arguments };
+}
+
+enum class Precision
+{
+  Float,
+  Double,
+  /** Double, with each result rounded to float before it takes the destination's type, as in ITK's composites. */
+  DoubleThroughFloat
+};
+
+/** One scale of a multiscale measure, which keeps the best so far in the destination. */
 struct ScaleStep
 {
   HessianMeasure measure;
-  double         sigma;
+  float          sigma;
   /** At the first scale the outputs hold nothing yet, and the best is this. */
   bool   isFirst;
   double initialBest;
@@ -36,25 +60,24 @@ struct ScaleStep
   ScalarType hessianType;
 };
 
-struct Destination
-{
-  void *     data;
-  ScalarType type;
-  /** If not null, the Hessian goes into this measure. */
-  const ScaleStep * step;
-};
-
-/** Stores each field of the pass. With `wideCells` nothing is rounded to float on the way. */
+/** Stores each field of a pass whose lines lie side by side. */
 void
-LaunchPass(const GaussianProgram::Pass & pass,
-           const PassArguments &         arguments,
-           const std::vector<void *> &   destinations,
-           ScalarType                    destinationType,
-           bool                          wideCells);
+LaunchColumnPass(const ScheduledPass & pass, const PassArguments & arguments, Precision precision);
 
-/** Runs the program's last pass, along x, and combines its fields before they leave the chip. */
+/** Stores each field of a pass along x. */
 void
-LaunchCombiningPass(const GaussianProgram & program, const PassArguments & arguments, const Destination & destination);
+LaunchRowPass(const ScheduledPass & pass, const PassArguments & arguments, Precision precision);
+
+/** Runs the last pass of `program`, along x, and combines its fields before they leave the chip. */
+void
+LaunchCombiningPass(const GaussianProgram & program, const ScheduledPass & pass, const PassArguments & arguments);
+
+/** The same for a Hessian that goes into a measure. */
+void
+LaunchMeasuringPass(const GaussianProgram & program,
+                    const ScheduledPass &   pass,
+                    const PassArguments &   arguments,
+                    const ScaleStep &       step);
 } // namespace itk::CudaFeatures::detail
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 namespace itk::CudaFeatures
 {
@@ -27,6 +28,7 @@ MakeRecursion(const GaussianGrid & grid, unsigned int axis, double sigma, int or
   {
     throw Error("Sigma must be greater than zero, and finite.");
   }
+  detail::ValidateRecursiveSigma(sigma, grid.spacing[axis], axis);
   if (order < 0 || order > 2)
   {
     throw Error("The order of a recursive Gaussian must be 0, 1 or 2.");
@@ -96,6 +98,18 @@ AxisDerivatives(const GaussianGrid &   grid,
   return program;
 }
 } // namespace
+
+void
+detail::ValidateRecursiveSigma(double sigma, double spacing, unsigned int axis)
+{
+  if (sigma > MaximumRecursiveSigma * std::abs(spacing))
+  {
+    std::ostringstream message;
+    message << "Sigma is " << sigma / std::abs(spacing) << " pixels along axis " << axis
+            << ", but a recursive Gaussian is stable for at most " << MaximumRecursiveSigma << '.';
+    throw Error(message.str());
+  }
+}
 
 GaussianProgram
 RecursiveGaussian(const GaussianGrid & grid, double sigma, unsigned int axis, int order, bool normalize)

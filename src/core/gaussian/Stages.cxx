@@ -1,26 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "CudaImageFeatures/MultiScaleMeasure.h"
+#include "core/gaussian/Stages.h"
+
 #include "core/gaussian/Lines.h"
-#include "core/gaussian/Passes.h"
+#include "core/gaussian/Tuning.h"
 
 #include <algorithm>
-#include <limits>
 
-// A program runs in two stages. The first pass needs whole lines along its axis, which for the composites is the
-// outermost; the later passes need whole slices across it. Each stage can therefore work on pieces of a volume.
-namespace itk::CudaFeatures
-{
-namespace detail
+namespace itk::CudaFeatures::detail
 {
 namespace
 {
-bool
-IsExact(const GaussianProgram & program, const GaussianProgram::Pass & pass)
-{
-  return !program.approximate || std::any_of(pass.fields.begin(), pass.fields.end(), [](const auto & field) {
-    return field.recursion.sigmaInPixels < LeastApproximateSigma;
-  });
-}
+using Combination = GaussianProgram::Combination;
 
 bool
 IsWide(ScalarType type)
@@ -30,269 +20,260 @@ IsWide(ScalarType type)
   return wide;
 }
 
-std::size_t
-CarryBytes(const GaussianProgram::Pass & pass, const Extent & size, int components)
+bool
+IsRealType(ScalarType type)
 {
-  return RoundUp(LinesAlong(pass.axis, size, components).CarryBytes(pass.fields.size()), DeviceAlignment);
+  return type == ScalarTypeOf<float> || type == ScalarTypeOf<double>;
 }
 
-std::size_t
-MiddleFields(const GaussianProgram & program)
+/** Rows of whole segments are written in whole sectors, and a pass along x reads them with no detour. */
+Extent
+Padded(Extent size)
 {
-  return program.passes.size() == 3 ? program.passes[1].fields.size() : 0;
+  const std::int64_t width = RoundUp<std::int64_t>(size[0], SegmentLength);
+  if (static_cast<double>(width - size[0]) <= GaussianTuning::MostPadding * static_cast<double>(size[0]))
+  {
+    size[0] = width;
+  }
+  return size;
 }
 
-/** Of a float image between two passes, padded so that the next one is aligned. */
-std::size_t
-FieldBytes(const Extent & size, int components)
+/** What a job hands out in pieces. */
+std::vector<Volume>
+InPieces(const Operands & operands)
 {
-  return RoundUp(PixelCount(size) * components * sizeof(float), DeviceAlignment);
+  return operands.areResident ? std::vector<Volume>{} : operands.volumes;
 }
 
-void
-ValidateGaussian(const GaussianProgram & program, const Extent & size, int components)
+/** The operands from the start of `region`, given what a piece holds of them, if anything, and its box. */
+Buffers
+BuffersOf(const Operands & operands, const Box & region, const std::vector<void *> & ofPiece, const Box & pieceBox)
+{
+  const Volume &     front = operands.volumes.front();
+  const Box &        box = operands.areResident ? front.box : pieceBox;
+  const Extent       start = region.RelativeTo(box.start).start;
+  const std::int64_t pixels = start[0] + box.size[0] * (start[1] + box.size[1] * start[2]);
+  Buffers            buffers{ {}, front.pixel.type, box.size };
+  for (std::size_t i = 0; i < operands.volumes.size(); ++i)
+  {
+    void * const data = operands.areResident ? operands.volumes[i].data : ofPiece[i];
+    buffers.data.push_back(static_cast<char *>(data) + pixels * front.pixel.Bytes());
+  }
+  return buffers;
+}
+} // namespace
+
+Stages::Stages(const GaussianProgram & program, const Volume & input, const Volume & output)
+  : m_Program(program)
+  , m_Schedule(MakeSchedule(program))
+  , m_Box(output.box)
+  , m_Components(input.pixel.components)
+  , m_InputType(input.pixel.type)
+  , m_OutputType(output.pixel.type)
 {
   constexpr std::int64_t ShortestLine = 4;
-  if (program.passes.empty())
-  {
-    throw Error("The Gaussian program has no passes.");
-  }
-  ValidateSize(size, program.dimension, components, sizeof(double) * program.OutputsPerComponent());
+  ValidateSize(m_Box.size, program.dimension, m_Components, sizeof(double) * program.OutputsPerComponent());
   for (const auto & pass : program.passes)
   {
-    if (size[pass.axis] < ShortestLine)
+    if (m_Box.size[pass.axis] < ShortestLine)
     {
       throw Error("The number of pixels along direction " + std::to_string(pass.axis) +
                   " is less than 4, the least that a recursive Gaussian can filter.");
     }
   }
-}
-
-/** The first pixel, on the device, so that every piece subtracts the same value. */
-Volume
-ReferenceOf(const Executor & executor, const GaussianProgram & program, const Volume & input)
-{
-  if (!program.differentiates || (program.passes.size() == 1 && !program.approximate))
+  if (program.OutputsPerComponent() > 1 && !IsRealType(m_OutputType))
   {
-    return {};
-  }
-  Volume first = input;
-  first.box.size = { 1, 1, 1 };
-  Volume reference = executor.Allocate(first.box, first.pixel);
-  executor.Copy(first, reference);
-  return reference;
-}
-
-/** Writes the float fields of the first pass, or the output where there is no other pass. */
-void
-RunFirstStage(const Executor &            executor,
-              const GaussianProgram &     program,
-              const Volume &              input,
-              const std::vector<Volume> & results,
-              double                      share)
-{
-  const auto &     pass = program.passes.front();
-  const int        components = input.pixel.components;
-  const ScalarType resultType = results.front().pixel.type;
-  const Volume     reference = ReferenceOf(executor, program, input);
-  Job              job({ input }, results);
-  job.canCut[pass.axis] = false;
-  job.share = share;
-  job.scratchBytes = [&](const Extent & size) { return CarryBytes(pass, size, components); };
-  job.residentBytes = NoMemoryLimit;
-  job.compute = [&](const Piece & piece) {
-    LaunchPass(pass,
-               { piece.region.size,
-                 components,
-                 piece.inputs,
-                 input.pixel.type,
-                 reference.data,
-                 piece.scratch,
-                 IsExact(program, pass),
-                 piece.stream },
-               piece.outputs,
-               resultType,
-               IsWide(input.pixel.type) || IsWide(resultType));
-  };
-  executor.Run(job);
-}
-
-void
-LaunchSecondStage(const GaussianProgram & program, int components, const Piece & piece, const Destination & destination)
-{
-  auto *              scratch = static_cast<char *>(piece.scratch);
-  std::vector<void *> middle;
-  for (; middle.size() < MiddleFields(program); scratch += FieldBytes(piece.region.size, components))
-  {
-    middle.push_back(scratch);
-  }
-  const auto argumentsOf = [&](const GaussianProgram::Pass & pass, const std::vector<void *> & sources) {
-    return PassArguments{ piece.region.size,      components,  sources, ScalarTypeOf<float>, nullptr, scratch,
-                          IsExact(program, pass), piece.stream };
-  };
-
-  if (!middle.empty())
-  {
-    LaunchPass(program.passes[1], argumentsOf(program.passes[1], piece.inputs), middle, ScalarTypeOf<float>, false);
-  }
-  const PassArguments last = argumentsOf(program.passes.back(), middle.empty() ? piece.inputs : middle);
-  if (program.combination == GaussianProgram::Combination::None)
-  {
-    LaunchPass(program.passes.back(), last, { destination.data }, destination.type, false);
-  }
-  else
-  {
-    LaunchCombiningPass(program, last, destination);
+    throw Error("Gaussian gradients, Hessians and their measures need an output of float or double.");
   }
 }
 
-/** All of the job but its `compute`. */
-Job
-SecondStageJob(const GaussianProgram &     program,
-               const std::vector<Volume> & fields,
-               const std::vector<Volume> & outputs,
-               double                      share)
+Operands
+Stages::MakeFields(const Workspace & workspace, std::size_t count) const
 {
-  const int components = fields.front().pixel.components;
-  Job       job(fields, outputs);
-  job.canCut = {};
-  job.canCut[program.passes.front().axis] = true;
-  job.share = share;
-  job.scratchBytes = [&program, components](const Extent & size) {
-    std::size_t carryBytes = 0;
-    for (std::size_t i = 1; i < program.passes.size(); ++i)
-    {
-      carryBytes = std::max(carryBytes, CarryBytes(program.passes[i], size, components));
-    }
-    return MiddleFields(program) * FieldBytes(size, components) + carryBytes;
-  };
-  job.residentBytes = 2 * FieldBytes(job.region.size, components);
-  return job;
-}
-
-std::vector<Volume>
-MakeFields(const Workspace & workspace, const GaussianProgram & program, const Box & box, int components)
-{
-  std::vector<Volume> fields(program.passes.front().fields.size());
-  for (Volume & field : fields)
+  // Only slabs along the last axis keep their rows evenly spaced.
+  const bool areResident = workspace.onDevice && m_Schedule.passes.front().axis == m_Program.dimension - 1;
+  const Box  box{ m_Box.start, areResident ? Padded(m_Box.size) : m_Box.size };
+  Operands   fields{ std::vector<Volume>(count), areResident };
+  for (Volume & field : fields.volumes)
   {
-    field = workspace.Temporary(box, { ScalarTypeOf<float>, components });
+    field = workspace.Temporary(box, { ScalarTypeOf<float>, m_Components });
   }
   return fields;
 }
 
-/** The Hessian of each scale. */
-std::vector<GaussianProgram>
-ProgramsOf(const MultiScaleMeasure & measure)
+bool
+Stages::ReadsInputSeveralTimes() const
 {
-  if (measure.sigmas.empty())
-  {
-    throw Error("A multiscale measure needs at least one scale.");
-  }
-  std::vector<GaussianProgram> programs;
-  for (const double sigma : measure.sigmas)
-  {
-    programs.push_back(HessianRecursiveGaussian(measure.grid, sigma, true));
-    programs.back().approximate = measure.approximate;
-  }
-  return programs;
+  return std::any_of(
+    m_Schedule.leading.begin(), m_Schedule.leading.end(), [](const auto & pass) { return pass.has_value(); });
 }
-} // namespace
 
 void
-Run(const Executor & executor, const GaussianProgram & program, const Volume & input, const Volume & output)
+Stages::RunFirst(const Executor & executor, const Volume & input, const Operands & results, double share) const
 {
-  const int components = input.pixel.components;
-  ValidateGaussian(program, output.box.size, components);
-  ValidateComponents(output, components * program.OutputsPerComponent(), "output");
-  if (program.passes.size() == 1)
+  const ScheduledPass & first = m_Schedule.passes.front();
+  const double          shareOfField = share / static_cast<double>(FieldCount());
+  ScheduledPass         together{ first.axis, {} };
+  Operands              theirResults{ {}, results.areResident };
+  for (std::size_t i = 0; i < FieldCount(); ++i)
   {
-    RunFirstStage(executor, program, input, { output }, 1);
-    return;
+    if (const auto & leading = m_Schedule.leading[i])
+    {
+      const Operands field{ { results.volumes[i] }, results.areResident };
+      executor.Run(PassJob(*leading, { { input } }, field, shareOfField / 2));
+      executor.Run(PassJob({ first.axis, { first.fields[i] } }, field, field, shareOfField / 2));
+    }
+    else
+    {
+      together.fields.push_back(first.fields[i]);
+      theirResults.volumes.push_back(results.volumes[i]);
+    }
   }
-  WithWorkspace(executor, [&](const Workspace & workspace) {
-    const std::vector<Volume> fields = MakeFields(workspace, program, output.box, components);
-    RunFirstStage(executor, program, input, fields, 0.3);
-    Job job = SecondStageJob(program, fields, { output }, 0.7);
-    job.compute = [&](const Piece & piece) {
-      LaunchSecondStage(program, components, piece, { piece.outputs[0], output.pixel.type, nullptr });
+  if (!together.fields.empty())
+  {
+    executor.Run(
+      PassJob(together, { { input } }, theirResults, shareOfField * static_cast<double>(together.fields.size())));
+  }
+}
+
+Job
+Stages::PassJob(const ScheduledPass & pass, const Operands & source, const Operands & results, double share) const
+{
+  Job job;
+  job.region = m_Box;
+  job.inputs = InPieces(source);
+  job.outputs = InPieces(results);
+  for (const ScheduledField & field : pass.fields)
+  {
+    if (field.differenceAxis != NoAxis && field.differenceAxis != static_cast<int>(pass.axis))
+    {
+      job.radius[field.differenceAxis] = 1;
+    }
+  }
+  job.canCut[pass.axis] = false;
+  if (pass.axis == 0 && results.areResident && m_Program.dimension == 3)
+  {
+    job.canCut[1] = false; // The rows of a pass along x must be evenly spaced.
+  }
+  job.share = share;
+  job.scratchBytes = [this, pass](const Extent & size) { return CarryBytesOf(pass, size); };
+  job.residentBytes = NoMemoryLimit;
+  job.compute = [this, pass, source, results](const Piece & piece) {
+    const Box & region = piece.region;
+    LaunchPass(pass,
+               { BuffersOf(source, region, piece.inputs, piece.inputBox),
+                 BuffersOf(results, region, piece.outputs, region),
+                 region.size,
+                 m_Components,
+                 { region.End(0) < m_Box.End(0), region.End(1) < m_Box.End(1), region.End(2) < m_Box.End(2) },
+                 piece.scratch,
+                 piece.stream });
+  };
+  return job;
+}
+
+Job
+Stages::SecondJob(const Operands &            fields,
+                  const std::vector<Volume> & outputs,
+                  double                      share,
+                  const LastPass &            lastPass) const
+{
+  const std::vector<ScheduledPass> & passes = m_Schedule.passes;
+  Operands                           sources = fields;
+  sources.volumes.resize(FieldCount());
+
+  Job job(InPieces(sources), outputs);
+  job.canCut = {};
+  job.canCut[passes.front().axis] = true;
+  job.share = share;
+  job.scratchBytes = [this, &passes](const Extent & size) {
+    return MiddleFields() * FieldBytes(size) +
+           std::max(CarryBytesOf(passes[1], size), CarryBytesOf(passes.back(), size));
+  };
+  const std::size_t imageBytes = PixelCount(m_Box.size) * m_Components * sizeof(float);
+  const std::size_t mostBytes = GaussianTuning::MostScratchFloats * imageBytes;
+  job.residentBytes = std::min(GaussianTuning::MostSlabFloats * FieldBytes(m_Box.size),
+                               mostBytes - std::min(fields.volumes.size() * FieldBytes(m_Box.size), mostBytes));
+  job.compute = [this, &passes, sources, lastPass](const Piece & piece) {
+    const Extent & size = piece.region.size;
+    auto *         scratch = static_cast<char *>(piece.scratch);
+    Buffers        middle{ {}, ScalarTypeOf<float>, Padded(size) };
+    for (; middle.data.size() < MiddleFields(); scratch += FieldBytes(size))
+    {
+      middle.data.push_back(scratch);
+    }
+    PassArguments arguments{
+      BuffersOf(sources, piece.region, piece.inputs, piece.inputBox), {}, size, m_Components, {}, scratch, piece.stream
     };
-    executor.Run(job);
-  });
+    if (passes.size() == 3)
+    {
+      arguments.destinations = middle.data.empty() ? arguments.sources : middle;
+      LaunchPass(passes[1], arguments);
+      arguments.sources = arguments.destinations;
+    }
+    arguments.destinations = { { piece.outputs.front() }, m_OutputType, size };
+    if (lastPass)
+    {
+      lastPass(passes.back(), arguments, piece);
+    }
+    else if (m_Program.combination != Combination::None)
+    {
+      LaunchCombiningPass(m_Program, passes.back(), arguments);
+    }
+    else
+    {
+      LaunchPass(passes.back(), arguments);
+    }
+  };
+  return job;
+}
+
+std::size_t
+Stages::MiddleFields() const
+{
+  if (m_Schedule.passes.size() < 3)
+  {
+    return 0;
+  }
+  // Fields are in the order in which results first need them, so with as many as before, each has its own source.
+  const std::size_t count = m_Schedule.passes[1].fields.size();
+  return count == FieldCount() ? 0 : count;
+}
+
+std::size_t
+Stages::FieldBytes(const Extent & size) const
+{
+  return RoundUp(PixelCount(Padded(size)) * m_Components * sizeof(float), DeviceAlignment);
+}
+
+std::size_t
+Stages::CarryBytesOf(const ScheduledPass & pass, const Extent & size) const
+{
+  return RoundUp(CarryBytes(LinesAlong(pass.axis, size, m_Components, true), pass.fields.size()), DeviceAlignment);
+}
+
+// Doubles are for reading pixels that a float cannot hold, and for smoothing 32-bit integers into their own kind, where
+// the last bit of a float decides how they truncate.
+Precision
+Stages::PrecisionFor(ScalarType sourceType) const
+{
+  if (m_Program.approximate)
+  {
+    return Precision::Float;
+  }
+  if (IsWide(sourceType))
+  {
+    return Precision::Double;
+  }
+  const bool keepsWideIntegers = m_Program.combination == Combination::None && IsWide(m_InputType) &&
+                                 IsWide(m_OutputType) && !IsRealType(m_OutputType);
+  return keepsWideIntegers ? Precision::DoubleThroughFloat : Precision::Float;
 }
 
 void
-Run(const Executor &          executor,
-    const MultiScaleMeasure & measure,
-    const Volume &            input,
-    const Volume &            best,
-    const Volume &            scales,
-    const Volume &            hessians)
+Stages::LaunchPass(const ScheduledPass & pass, const PassArguments & arguments) const
 {
-  if (input.pixel.components != 1 || input.data == best.data)
-  {
-    throw Error("A multiscale measure needs scalar pixels, and cannot run in place.");
-  }
-  const std::vector<GaussianProgram> programs = ProgramsOf(measure);
-  ValidateGaussian(programs.front(), best.box.size, 1);
-  std::vector<Volume> results{ best };
-  for (const Volume & optional : { scales, hessians })
-  {
-    if (optional.data != nullptr)
-    {
-      results.push_back(optional);
-    }
-  }
-  const double share = 1.0 / static_cast<double>(programs.size());
-
-  WithWorkspace(executor, [&](const Workspace & workspace) {
-    std::vector<Volume> outputs(results.size());
-    std::transform(results.begin(), results.end(), outputs.begin(), [&](const Volume & result) {
-      return workspace.StandIn(result);
-    });
-    const std::vector<Volume> fields = MakeFields(workspace, programs.front(), best.box, 1);
-    const Volume              source = workspace.Load(input);
-    for (std::size_t i = 0; i < programs.size(); ++i)
-    {
-      RunFirstStage(executor, programs[i], source, fields, 0.2 * share);
-      Job job = SecondStageJob(programs[i], fields, outputs, 0.8 * share);
-      job.updatesOutputs = i > 0;
-      job.compute = [&](const Piece & piece) {
-        const ScaleStep step{ measure.measure,
-                              measure.sigmas[i],
-                              i == 0,
-                              measure.nonNegative ? 0 : std::numeric_limits<double>::lowest(),
-                              scales.data != nullptr ? static_cast<float *>(piece.outputs[1]) : nullptr,
-                              hessians.data != nullptr ? piece.outputs.back() : nullptr,
-                              hessians.pixel.type };
-        LaunchSecondStage(programs[i], 1, piece, { piece.outputs[0], best.pixel.type, &step });
-      };
-      executor.Run(job);
-    }
-    for (std::size_t i = 0; i < results.size(); ++i)
-    {
-      workspace.Store(outputs[i], results[i]);
-    }
-  });
+  const bool goesAlong = pass.axis == 0 && m_Components < GaussianTuning::LeastLinesAcross;
+  (goesAlong ? LaunchRowPass : LaunchColumnPass)(pass, arguments, PrecisionFor(arguments.sources.type));
 }
-} // namespace detail
-
-// The scratch does not depend on the types, but for the reference pixel, which is largest as a double.
-
-std::size_t
-ScratchBytes(const GaussianProgram & program, const Extent & size, int components)
-{
-  const auto input = detail::MeasuredArgument(size, { ScalarTypeOf<double>, components });
-  const auto output =
-    detail::MeasuredArgument(size, { ScalarTypeOf<double>, components * program.OutputsPerComponent() });
-  return detail::MeasureScratch([&](const auto & executor) { detail::Run(executor, program, input, output); });
-}
-
-std::size_t
-ScratchBytes(const MultiScaleMeasure & measure, const Extent & size)
-{
-  const auto input = detail::MeasuredArgument(size, { ScalarTypeOf<double> });
-  const auto best = detail::MeasuredArgument(size, { ScalarTypeOf<double> });
-  return detail::MeasureScratch([&](const auto & executor) { detail::Run(executor, measure, input, best); });
-}
-} // namespace itk::CudaFeatures
+} // namespace itk::CudaFeatures::detail

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "CudaImageFeatures/MultiScaleMeasure.h"
+#include "core/gaussian/Stages.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace itk::CudaFeatures
+{
+namespace detail
+{
+namespace
+{
+/** The Hessian of each scale. */
+std::vector<GaussianProgram>
+ProgramsOf(const MultiScaleMeasure & measure)
+{
+  if (measure.sigmas.empty())
+  {
+    throw Error("A multiscale measure needs at least one scale.");
+  }
+  std::vector<GaussianProgram> programs;
+  for (const double sigma : measure.sigmas)
+  {
+    programs.push_back(HessianRecursiveGaussian(measure.grid, sigma, true));
+    programs.back().approximate = measure.approximate;
+  }
+  return programs;
+}
+} // namespace
+
+void
+Run(const Executor & executor, const GaussianProgram & program, const Volume & input, const Volume & output)
+{
+  const Stages stages(program, input, output);
+  ValidateComponents(output, input.pixel.components * program.OutputsPerComponent(), "output");
+  if (program.passes.size() == 1)
+  {
+    stages.RunFirst(executor, input, { { output } }, 1);
+    return;
+  }
+  WithWorkspace(executor, [&](const Workspace & workspace) {
+    const Operands fields = stages.MakeFields(workspace, stages.FieldCount());
+    stages.RunFirst(executor, stages.ReadsInputSeveralTimes() ? workspace.Load(input) : input, fields, 0.3);
+    executor.Run(stages.SecondJob(fields, { output }, 0.7));
+  });
+}
+
+void
+Run(const Executor &          executor,
+    const MultiScaleMeasure & measure,
+    const Volume &            input,
+    const Volume &            best,
+    const Volume &            scales,
+    const Volume &            hessians)
+{
+  if (input.pixel.components != 1 || input.data == best.data)
+  {
+    throw Error("A multiscale measure needs scalar pixels, and cannot run in place.");
+  }
+  const std::vector<GaussianProgram> programs = ProgramsOf(measure);
+  std::vector<Stages>                stages;
+  std::size_t                        fieldCount = 0;
+  for (const GaussianProgram & program : programs)
+  {
+    fieldCount = std::max(fieldCount, stages.emplace_back(program, input, best).FieldCount());
+  }
+  std::vector<Volume> results{ best };
+  for (const Volume & optional : { scales, hessians })
+  {
+    if (optional.data != nullptr)
+    {
+      results.push_back(optional);
+    }
+  }
+  const double share = 1.0 / static_cast<double>(programs.size());
+
+  WithWorkspace(executor, [&](const Workspace & workspace) {
+    std::vector<Volume> outputs(results.size());
+    std::transform(results.begin(), results.end(), outputs.begin(), [&](const Volume & result) {
+      return workspace.StandIn(result);
+    });
+    const Operands fields = stages.front().MakeFields(workspace, fieldCount);
+    const Volume   source = workspace.Load(input);
+    for (std::size_t i = 0; i < programs.size(); ++i)
+    {
+      const auto lastPass = [&](const ScheduledPass & pass, const PassArguments & arguments, const Piece & piece) {
+        const ScaleStep step{ measure.measure,
+                              static_cast<float>(measure.sigmas[i]),
+                              i == 0,
+                              measure.nonNegative ? 0 : std::numeric_limits<double>::lowest(),
+                              scales.data != nullptr ? static_cast<float *>(piece.outputs[1]) : nullptr,
+                              hessians.data != nullptr ? piece.outputs.back() : nullptr,
+                              hessians.pixel.type };
+        LaunchMeasuringPass(programs[i], pass, arguments, step);
+      };
+      stages[i].RunFirst(executor, source, fields, 0.2 * share);
+      Job job = stages[i].SecondJob(fields, outputs, 0.8 * share, lastPass);
+      job.updatesOutputs = i > 0;
+      executor.Run(job);
+    }
+    for (std::size_t i = 0; i < results.size(); ++i)
+    {
+      workspace.Store(outputs[i], results[i]);
+    }
+  });
+}
+} // namespace detail
+
+// The scratch does not depend on the types.
+
+std::size_t
+ScratchBytes(const GaussianProgram & program, const Extent & size, int components)
+{
+  const auto input = detail::MeasuredArgument(size, { ScalarTypeOf<double>, components });
+  const auto output =
+    detail::MeasuredArgument(size, { ScalarTypeOf<double>, components * program.OutputsPerComponent() });
+  return detail::MeasureScratch([&](const auto & executor) { detail::Run(executor, program, input, output); });
+}
+
+std::size_t
+ScratchBytes(const MultiScaleMeasure & measure, const Extent & size)
+{
+  const auto input = detail::MeasuredArgument(size, { ScalarTypeOf<double> });
+  const auto best = detail::MeasuredArgument(size, { ScalarTypeOf<double> });
+  return detail::MeasureScratch([&](const auto & executor) { detail::Run(executor, measure, input, best); });
+}
+} // namespace itk::CudaFeatures
