@@ -1,5 +1,8 @@
 # No ITK.
 cuda_features_add_tests(CudaImageFeaturesCoreTests
+  GaussianPlanTest.cxx
+  GaussianTest.cxx
   LauncherTest.cxx
   PlanTest.cxx
+  ../support/GaussianReference.cxx
 )

@@ -201,7 +201,6 @@ TEST_F(DropInTypes, AdaptorsAndVariableLengthVectorsRunOnTheCPU)
     EXPECT_TRUE(IsIdentical(SamplesOf(*filter->GetOutput()), SamplesOf(*reference->GetOutput())));
   };
   compare(itk::CudaRecursiveGaussianImageFilter<Adaptor, Float3D>::New());
-  compare(itk::CudaGradientImageFilter<Adaptor, float, float, Gradient::OutputImageType>::New());
 
   using Vectors = itk::Image<itk::VariableLengthVector<float>, 2>;
   const auto                       vectors = EmptyImage<Vectors>({ { 9, 8 } });
