@@ -53,6 +53,13 @@ protected:
   virtual void
   StepOnGPU() = 0;
 
+  /** Whether the inputs that ITK's own steps read are on the host, so that the loop can move there midway. */
+  [[nodiscard]] virtual bool
+  HasInputsForCPU() const
+  {
+    return true;
+  }
+
   /** What BeginOnGPU returned, or null while the loop is not on the GPU. */
   [[nodiscard]] Iteration *
   GetIteration() const

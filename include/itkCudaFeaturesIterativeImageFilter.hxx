@@ -107,7 +107,7 @@ bool
 CudaFeaturesIterativeImageFilter<TParent>::Halt()
 {
   // An observer may have changed something that only the CPU can do.
-  if (m_Iteration && this->OutputHasPixels() && !this->GetReasonToRunOnCPU().empty())
+  if (m_Iteration && this->OutputHasPixels() && this->HasInputsForCPU() && !this->GetReasonToRunOnCPU().empty())
   {
     this->Publish();
     m_Iteration.reset();
