@@ -22,6 +22,11 @@ set(core_sources
   core/median/Median.cu
   core/pointwise/Cast.cu
   core/pointwise/Intensity.cu
+  core/registration/Demons.cxx
+  core/registration/ExponentialField.cxx
+  core/registration/Fields.cxx
+  core/registration/Passes.cu
+  core/registration/Warp.cxx
   core/runtime/Check.cxx
   core/runtime/Context.cxx
   core/runtime/Device.cxx

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_Warp_h
+#define CudaImageFeatures_Warp_h
+
+#include "CudaImageFeatures/detail/StreamExecutor.h"
+
+#include <optional>
+
+// A displacement field has a component for each axis, in physical units along the physical axes.
+namespace itk::CudaFeatures
+{
+/** A grid with the physical point of its index 0. */
+struct PlacedGrid
+{
+  Grid           grid;
+  Vec<double, 3> origin{};
+};
+
+/** As in ITK's WarpImageFilter, the output at a point p is the input at p + field(p). Pixels are scalars. */
+struct WarpParameters
+{
+  enum class Interpolation
+  {
+    Linear,
+    NearestNeighbor
+  };
+
+  PlacedGrid input;
+  PlacedGrid output = input;
+  /** For a field that does not lie on the output's pixels. It is interpolated, and repeats its edge. */
+  std::optional<PlacedGrid> field = std::nullopt;
+  Interpolation             interpolation = Interpolation::Linear;
+  /** For points that are not finite, or lie more than half a pixel outside the input. */
+  double edgePaddingValue = 0;
+};
+
+namespace detail
+{
+/** The whole input is on the device meanwhile. */
+CudaImageFeatures_EXPORT void
+Run(const Executor &       executor,
+    const WarpParameters & parameters,
+    const Volume &         input,
+    const Volume &         field,
+    const Volume &         output);
+} // namespace detail
+
+/** The scratch that LaunchWarp needs for these types. Float pixels and a float field on the output's grid need none. */
+template <typename TInput, typename TField, typename TOutput>
+std::size_t
+WarpScratchBytes(const WarpParameters & parameters,
+                 const Extent &         inputSize,
+                 const Extent &         fieldSize,
+                 const Extent &         outputSize)
+{
+  const auto components = static_cast<int>(parameters.output.grid.dimension);
+  const auto from = detail::MeasuredArgument(inputSize, detail::PixelFormat{ ScalarTypeOf<TInput> });
+  const auto by = detail::MeasuredArgument(fieldSize, detail::PixelFormat{ ScalarTypeOf<TField>, components });
+  const auto to = detail::MeasuredArgument(outputSize, detail::PixelFormat{ ScalarTypeOf<TOutput> });
+  return detail::MeasureScratch([&](const auto & executor) { Run(executor, parameters, from, by, to); });
+}
+
+/** Queues a warp on `stream`, over pixels that are on the current device. `output` may not overlap the others.
+ * \throws UnavailableError past a limit of the kernels, and Error for a bad argument or a CUDA failure. */
+template <typename TInput, typename TField, typename TOutput>
+void
+LaunchWarp(const WarpParameters &          parameters,
+           const ImageView<const TInput> & input,
+           const ImageView<const TField> & field,
+           const ImageView<TOutput> &      output,
+           const Scratch &                 scratch = {},
+           Stream                          stream = nullptr)
+{
+  const auto from = detail::DeviceArgument(
+    input.data, input.size, detail::PixelFormat{ ScalarTypeOf<TInput>, input.components }, "input");
+  const auto by = detail::DeviceArgument(
+    field.data, field.size, detail::PixelFormat{ ScalarTypeOf<TField>, field.components }, "field");
+  const auto to = detail::DeviceArgument(
+    output.data, output.size, detail::PixelFormat{ ScalarTypeOf<TOutput>, output.components }, "output");
+  detail::ValidateApart(from, to);
+  detail::ValidateApart(by, to);
+  detail::RunOnStream(scratch, stream, [&](const auto & executor) { Run(executor, parameters, from, by, to); });
+}
+} // namespace itk::CudaFeatures
+
+#endif

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "core/registration/Fields.h"
+
+#include "CudaImageFeatures/Intensity.h"
+#include "core/registration/Passes.h"
+
+#include <algorithm>
+
+namespace itk::CudaFeatures::detail
+{
+void
+ValidateSampled(const Grid & grid, const Volume & volume, int components, const char * name)
+{
+  ValidateGrid(grid, volume);
+  ValidateComponents(volume, components, name);
+  const Extent & size = volume.box.size;
+  if (std::max({ size[0], size[1], size[2] }) > FarthestIndex ||
+      PixelCount(size) / size[grid.dimension - 1] * components > MostComponentsOfASlice)
+  {
+    throw UnavailableError(std::string("The ") + name + " has an axis of more than " + std::to_string(FarthestIndex) +
+                           " pixels, or a slice of more than " + std::to_string(MostComponentsOfASlice) + " values.");
+  }
+}
+
+void
+ValidateRealField(const Grid & grid, const Volume & field)
+{
+  ValidateSampled(grid, field, static_cast<int>(grid.dimension), "field");
+  if (!IsRealType(field.pixel.type))
+  {
+    throw Error("A displacement field that is computed must hold float or double.");
+  }
+}
+
+void
+LoadInto(const Executor & executor, const Volume & from, const Volume & to)
+{
+  if (from.pixel.type != to.pixel.type || !(from.box.size == to.box.size))
+  {
+    Run(Portion(executor, 0), CastParameters{}, from, to);
+  }
+  else if (from.data != to.data)
+  {
+    executor.Copy(from, to);
+  }
+}
+
+Volume
+LoadAs(const Executor & executor, const Volume & volume, ScalarType type)
+{
+  if (volume.IsOnDevice() && volume.pixel.type == type)
+  {
+    return volume;
+  }
+  Volume loaded = executor.Allocate(volume.box, { type, volume.pixel.components });
+  LoadInto(executor, volume, loaded);
+  return loaded;
+}
+
+unsigned int
+CountSquarings(const Executor & executor, const Grid & grid, const Volume & field, SquaringRule rule, unsigned int most)
+{
+  if (rule == SquaringRule::Given)
+  {
+    return most;
+  }
+  const double spacing = *std::min_element(grid.spacing.values, grid.spacing.values + grid.dimension);
+  // Natural logarithms, to land on the same side of a whole number as ITK does.
+  const double needed = 2 + std::log(LongestSquaredLength(executor, field) / (spacing * spacing)) / 2 / std::log(2.0);
+  const double count = rule == SquaringRule::Above ? std::floor(needed + 1) : std::ceil(needed);
+  return static_cast<unsigned int>(Clamp<double>(count, 0, most));
+}
+
+void
+Square(const Executor & executor, const Grid & grid, unsigned int times, Volume & field, Volume & spare)
+{
+  for (unsigned int i = 0; i < times; ++i)
+  {
+    Compose(executor, grid, field, field, spare);
+    std::swap(field, spare);
+  }
+}
+
+double
+ScaleBefore(unsigned int squarings)
+{
+  return std::exp2(-static_cast<double>(squarings));
+}
+} // namespace itk::CudaFeatures::detail

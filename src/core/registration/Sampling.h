@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_src_Sampling_h
+#define CudaImageFeatures_src_Sampling_h
+
+#include "CudaImageFeatures/detail/Arithmetic.h"
+
+// Reading an image between its pixels. A position is a whole index and a small fraction, and a value is the nearest
+// pixel and a small change, so that floats lose nothing to a large image or to a large offset in its values.
+namespace itk::CudaFeatures::detail
+{
+/** Of a size or a position, in pixels. With this, no index overflows an int or the fixed point of GridMap. */
+inline constexpr int FarthestIndex = 1 << 24;
+/** With this, the step from a pixel to any of its neighbours fits an int. */
+inline constexpr std::int64_t MostComponentsOfASlice = 1 << 30;
+
+template <unsigned int VDimension>
+using PixelIndex = Vec<int, VDimension>;
+
+template <unsigned int VDimension, typename T>
+PixelIndex<VDimension>
+ToPixelIndex(const Vec<T, 3> & values)
+{
+  PixelIndex<VDimension> index{};
+  for (unsigned int axis = 0; axis < VDimension; ++axis)
+  {
+    index[axis] = static_cast<int>(values[axis]);
+  }
+  return index;
+}
+
+template <unsigned int VDimension>
+ITK_CUDA_FEATURES_HOST_DEVICE std::int64_t
+                              OffsetOf(const PixelIndex<VDimension> & index, const PixelIndex<VDimension> & size)
+{
+  const std::int64_t inSlice = VDimension == 2 ? index[0] : index[0] + size[0] * index[1];
+  const int          slicePitch = VDimension == 2 ? size[0] : size[0] * size[1];
+  return inSlice + std::int64_t{ slicePitch } * index[VDimension - 1];
+}
+
+template <unsigned int VDimension>
+ITK_CUDA_FEATURES_HOST_DEVICE int
+PitchOf(unsigned int axis, const PixelIndex<VDimension> & size)
+{
+  return axis == 0 ? 1 : axis == 1 ? size[0] : size[0] * size[1];
+}
+
+/** A continuous index. */
+template <typename TReal, unsigned int VDimension>
+struct Position
+{
+  /** Halves round up, as in ITK. */
+  PixelIndex<VDimension> nearest;
+  Vec<TReal, VDimension> fraction;
+
+  /** A step that is too long or not a number ends far outside any image. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Position
+  Moved(const Vec<TReal, VDimension> & step, TReal times = 1) const
+  {
+    constexpr TReal Far = 4 * FarthestIndex;
+    Position        moved{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      const TReal distance = std::fmin(std::fmax(fraction[axis] + times * step[axis], -Far), Far);
+      const TReal whole = std::floor(distance + TReal{ 0.5 });
+      moved.nearest[axis] = nearest[axis] + static_cast<int>(whole);
+      moved.fraction[axis] = distance - whole;
+    }
+    return moved;
+  }
+};
+
+/** From a pixel of one image and a physical displacement to a position in another image. */
+template <typename TReal, unsigned int VDimension>
+struct GridMap
+{
+  /** A float is too short for an index and a double is slow on most GPUs, so floats go with fixed point. */
+  static constexpr bool IsFixedPoint = std::is_same_v<TReal, float>;
+  static constexpr int  FractionBits = 38;
+  using Coordinate = std::conditional_t<IsFixedPoint, std::int64_t, double>;
+
+  /** Whether pixels fall on pixels, `shift` further on. The two members after that are then not used. */
+  bool                           isShift;
+  PixelIndex<VDimension>         shift;
+  Matrix<Coordinate, VDimension> perIndex;
+  Vec<Coordinate, VDimension>    first;
+  Matrix<TReal, VDimension>      perDisplacement;
+
+  ITK_CUDA_FEATURES_HOST_DEVICE Position<TReal, VDimension>
+                                operator()(const PixelIndex<VDimension> & index) const
+  {
+    Position<TReal, VDimension> position{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      position.nearest[axis] = index[axis] + shift[axis];
+    }
+    if (isShift)
+    {
+      return position;
+    }
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      const Coordinate coordinate = first[axis] + Dot(perIndex[axis], Cast<Coordinate>(index));
+      if constexpr (IsFixedPoint)
+      {
+        constexpr std::int64_t One = std::int64_t{ 1 } << FractionBits;
+        // As fine as a float's fraction. A point that ought to lie on a pixel, such as 3 x 1/3, then does.
+        constexpr std::int64_t Grain = One >> 25;
+        const std::int64_t     rounded = (coordinate + Grain / 2) & -Grain;
+        position.nearest[axis] = static_cast<int>((rounded + One / 2) >> FractionBits);
+        // The 32 bits below the point, as a signed number, are the distance from the nearest whole one.
+        position.fraction[axis] =
+          static_cast<float>(static_cast<std::int32_t>(rounded >> (FractionBits - 32))) * 0x1p-32F;
+      }
+      else
+      {
+        const double whole = std::floor(coordinate + 0.5);
+        position.nearest[axis] = static_cast<int>(whole);
+        position.fraction[axis] = coordinate - whole;
+      }
+    }
+    return position;
+  }
+
+  ITK_CUDA_FEATURES_HOST_DEVICE Position<TReal, VDimension>
+  operator()(const PixelIndex<VDimension> & index, const Vec<TReal, VDimension> & displacement) const
+  {
+    return (*this)(index).Moved(Multiply(perDisplacement, displacement));
+  }
+};
+
+/** An interpolated value, which is the sum of the two. */
+template <typename TReal>
+struct Sample
+{
+  TReal nearest;
+  TReal change;
+};
+
+/** An image with VComponents adjacent components. It repeats its edge, so that no position reads outside it. */
+template <typename TReal, unsigned int VDimension, int VComponents = 1>
+struct Sampler
+{
+  const TReal *          pixels;
+  PixelIndex<VDimension> size;
+
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE bool
+  Contains(const Position<TReal, VDimension> & position) const
+  {
+    bool inside = true;
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      inside &= static_cast<unsigned int>(position.nearest[axis]) < static_cast<unsigned int>(size[axis]);
+    }
+    return inside;
+  }
+
+  /** Linear. A neighbour with no weight is not read, so that it may hold anything. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Sample<TReal>
+  Interpolate(const Position<TReal, VDimension> & position, int component = 0) const
+  {
+    constexpr int          Corners = 1 << VDimension;
+    PixelIndex<VDimension> index{};
+    PixelIndex<VDimension> steps{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      const int side = position.fraction[axis] > 0 ? 1 : position.fraction[axis] < 0 ? -1 : 0;
+      index[axis] = Clamp(position.nearest[axis], 0, size[axis] - 1);
+      steps[axis] =
+        (Clamp(position.nearest[axis] + side, 0, size[axis] - 1) - index[axis]) * PitchOf(axis, size) * VComponents;
+    }
+    const TReal * nearest = pixels + OffsetOf(index, size) * VComponents;
+    TReal         changes[Corners]{};
+    int           offset = 0;
+    ITK_CUDA_FEATURES_UNROLL
+    for (int corner = 1; corner < Corners; ++corner)
+    {
+      offset = (corner & 1) * steps[0] + (corner >> 1 & 1) * steps[1] + (corner >> 2) * steps[VDimension - 1];
+      changes[corner] = (nearest + offset)[component] - nearest[component];
+    }
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      ITK_CUDA_FEATURES_UNROLL
+      for (int pair = 0; pair < Corners >> (axis + 1); ++pair)
+      {
+        changes[pair] =
+          changes[2 * pair] + (changes[2 * pair + 1] - changes[2 * pair]) * std::fabs(position.fraction[axis]);
+      }
+    }
+    // Right on an infinite pixel, the differences are not numbers.
+    return { nearest[component], offset == 0 ? 0 : changes[0] };
+  }
+
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Vec<TReal, VComponents>
+                                              InterpolateVector(const Position<TReal, VDimension> & position) const
+  {
+    Vec<TReal, VComponents> vector{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (int component = 0; component < VComponents; ++component)
+    {
+      const Sample<TReal> sample = Interpolate(position, component);
+      vector[component] = sample.nearest + sample.change;
+    }
+    return vector;
+  }
+};
+} // namespace itk::CudaFeatures::detail
+
+#endif
