@@ -12,7 +12,9 @@ itk_module(CudaImageFeatures
     ITKImageFeature
     ITKImageFilterBase
     ITKImageGradient
+    ITKImageGrid
     ITKImageIntensity
+    ITKPDEDeformableRegistration
     ITKSmoothing
     ITKThresholding
   TEST_DEPENDS
@@ -25,7 +27,6 @@ itk_module(CudaImageFeatures
     ITKIONRRD
     ITKIOPNG
     ITKIOTIFF
-    ITKImageGrid
     ITKTestKernel
   DESCRIPTION "${DOCUMENTATION}"
   EXCLUDE_FROM_DEFAULT

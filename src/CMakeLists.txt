@@ -72,6 +72,7 @@ if(CudaImageFeatures_BUILD_FACTORY)
     factory/IntensityEntries.cxx
     factory/MeasureEntries.cxx
     factory/NeighborhoodEntries.cxx
+    factory/RegistrationEntries.cxx
     factory/SmoothingEntries.cxx
     factory/itkCudaImageFeaturesFactory.cxx
   )

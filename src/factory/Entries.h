@@ -23,6 +23,8 @@ void
 AddNeighborhoodEntries(CudaImageFeaturesFactory & factory);
 void
 AddIntensityEntries(CudaImageFeaturesFactory & factory);
+void
+AddRegistrationEntries(CudaImageFeaturesFactory & factory);
 
 /** What scanners and microscopes store, and what results are kept in. For filters with many pairs of types. */
 using UsualTypes = TypeList<std::uint8_t, std::int16_t, std::uint16_t, float, double>;

@@ -71,6 +71,7 @@ CudaImageFeaturesFactory::CudaImageFeaturesFactory()
   CudaFeatures::detail::AddDiffusionEntries(*this);
   CudaFeatures::detail::AddNeighborhoodEntries(*this);
   CudaFeatures::detail::AddIntensityEntries(*this);
+  CudaFeatures::detail::AddRegistrationEntries(*this);
 }
 
 CudaImageFeaturesFactory::~CudaImageFeaturesFactory() = default;
