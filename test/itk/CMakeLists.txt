@@ -1,6 +1,7 @@
 cuda_features_add_tests(CudaImageFeaturesTests
   CannyTest.cxx
   ChainTest.cxx
+  DemonsTest.cxx
   EigenvalueTest.cxx
   FaultTest.cxx
   FiniteDifferenceTest.cxx
@@ -11,10 +12,12 @@ cuda_features_add_tests(CudaImageFeaturesTests
   OperatorTest.cxx
   OwnStencilTest.cxx
   RecursionTest.cxx
+  RegistrationOperatorTest.cxx
   RegressionTest.cxx
   SmoothingTest.cxx
   TransferTest.cxx
   VectorFieldTest.cxx
+  WarpTest.cxx
   ../manual/ManualTest.cxx
   ../support/Filters.cxx
   ../support/Functors.cu
@@ -29,6 +32,7 @@ add_custom_target(CudaImageFeaturesBaselines
 if(CudaImageFeatures_BUILD_FACTORY)
   cuda_features_add_tests(CudaImageFeaturesFactoryTests
     FactoryTest.cxx
+    RegistrationFactoryTest.cxx
     ../support/Filters.cxx
   )
   target_link_libraries(CudaImageFeaturesFactoryTests PRIVATE CudaImageFeatures::Factory ${itk_libraries})
