@@ -158,6 +158,9 @@ main(int argc, char ** argv)
     // The host's come first, since one of them times the start of CUDA.
     bench::AddHostBenchmarks();
     bench::AddDeviceBenchmarks();
+#ifdef BENCHMARK_HAS_FACTORY
+    bench::AddRegistrationBenchmarks();
+#endif
     bench::TableReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     return 0;

@@ -53,6 +53,9 @@ void
 AddDeviceBenchmarks();
 void
 AddHostBenchmarks();
+/** Only in a build with the factory. */
+void
+AddRegistrationBenchmarks();
 } // namespace bench
 
 #endif
