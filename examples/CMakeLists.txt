@@ -1,2 +1,6 @@
 add_subdirectory(EdgePotential)
 cuda_features_set_compile_options(EdgePotential)
+if(ITKIOMeta IN_LIST ITK_MODULES_ENABLED AND ITKIONIFTI IN_LIST ITK_MODULES_ENABLED)
+  add_subdirectory(RegisterImages)
+  cuda_features_set_compile_options(RegisterImages)
+endif()
