@@ -37,6 +37,7 @@ CudaFeaturesIterativeImageFilter<TParent>::GenerateDataOnGPU(const GPUUpdate & u
   m_OutputIsCurrent = false;
   try
   {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): this is ITK's loop, and the superclass is what called here.
     TParent::GenerateData();
     if (m_Iteration && !m_OutputIsCurrent)
     {
