@@ -379,6 +379,49 @@ TEST_F(GPUDemons, LauncherMatchesITK)
   ExpectLauncherMatches<Diffeomorphic3D>(cuda::DemonsParameters::Kind::Diffeomorphic);
 }
 
+using GPULargeDemons = GPUTest;
+
+TEST_F(GPULargeDemons, GivesEqualSlicesTheSameFieldPast2To31Values)
+{
+  constexpr cuda::Extent       Size{ 1024, 1024, 700 };
+  constexpr std::size_t        SliceBytes = Size[0] * Size[1] * sizeof(float);
+  constexpr std::size_t        ImageBytes = SliceBytes * Size[2];
+  const cuda::DemonsParameters parameters{ cuda::DemonsParameters::Kind::Diffeomorphic, { { 3 } }, { { 3 } }, 2 };
+  const std::size_t            scratchBytes = cuda::DemonsScratchBytes<float, float, float>(parameters, Size, Size);
+  std::size_t                  available = 0;
+  std::size_t                  total = 0;
+  ASSERT_EQ(cudaMemGetInfo(&available, &total), cudaSuccess);
+  if (available < 6 * ImageBytes + scratchBytes)
+  {
+    GTEST_SKIP() << "The device has too little memory.";
+  }
+  const DeviceBuffer fixed(ImageBytes);
+  const DeviceBuffer moving(ImageBytes);
+  const DeviceBuffer field(3 * ImageBytes);
+  const DeviceBuffer scratch(scratchBytes);
+  for (const DeviceBuffer * image : { &fixed, &moving })
+  {
+    const DeviceBuffer slice(SamplesOf(*PatternImage<Float2D>(image == &fixed ? 0 : 1.5, { { Size[0], Size[1] } })));
+    for (std::size_t offset = 0; offset < ImageBytes; offset += SliceBytes)
+    {
+      ASSERT_EQ(cudaMemcpy(image->Get<char>() + offset, slice.Get(), SliceBytes, cudaMemcpyDefault), cudaSuccess);
+    }
+  }
+  ASSERT_EQ(cudaMemset(field.Get(), 0, 3 * ImageBytes), cudaSuccess);
+  cuda::LaunchDemons<float, float>(
+    parameters, { fixed.Get(), Size }, { moving.Get(), Size }, field.Get(), scratch.AsScratch());
+
+  const auto sliceAt = [&field](std::size_t z) {
+    std::vector<float> values(3 * SliceBytes / sizeof(float));
+    EXPECT_EQ(cudaMemcpy(values.data(), field.Get() + z * values.size(), 3 * SliceBytes, cudaMemcpyDefault),
+              cudaSuccess);
+    return values;
+  };
+  const std::vector<float> first = sliceAt(0);
+  EXPECT_GT(*std::max_element(first.begin(), first.end()), 0.1);
+  EXPECT_TRUE(IsIdentical(SamplesOf(sliceAt(Size[2] - 1)), SamplesOf(first)));
+}
+
 /** The fixed image is a head that a known field has warped, and that field is the answer. */
 template <typename TFilter>
 Field<3>::Pointer
