@@ -164,6 +164,9 @@ main(int argc, char ** argv)
     bench::AddPipelineBenchmarks();
 #endif
     bench::AddDeviceBenchmarks();
+#ifdef HAS_FACTORY
+    bench::AddRegistrationBenchmarks();
+#endif
     bench::TableReporter reporter;
     benchmark::RunSpecifiedBenchmarks(&reporter);
     return 0;

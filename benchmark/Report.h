@@ -53,8 +53,11 @@ void
 AddDeviceBenchmarks();
 void
 AddHostBenchmarks();
+/** These two only in a build with the factory. */
 void
 AddPipelineBenchmarks();
+void
+AddRegistrationBenchmarks();
 } // namespace bench
 
 #endif

@@ -37,6 +37,7 @@ CudaFeaturesIterativeImageFilter<TParent>::GenerateDataOnGPU(const GPUUpdate & u
   m_OutputIsCurrent = false;
   try
   {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): this is ITK's loop, and the superclass is what called here.
     TParent::GenerateData();
     if (m_Iteration && !m_OutputIsCurrent)
     {
@@ -107,7 +108,7 @@ bool
 CudaFeaturesIterativeImageFilter<TParent>::Halt()
 {
   // An observer may have changed something that only the CPU can do.
-  if (m_Iteration && this->OutputHasPixels() && !this->GetReasonToRunOnCPU().empty())
+  if (m_Iteration && this->OutputHasPixels() && this->HasInputsForCPU() && !this->GetReasonToRunOnCPU().empty())
   {
     this->Publish();
     m_Iteration.reset();

@@ -41,6 +41,13 @@ protected:
   CudaMultiScaleHessianBasedMeasureImageFilter() = default;
   ~CudaMultiScaleHessianBasedMeasureImageFilter() override = default;
 
+  [[nodiscard]] double
+  GetLargestSigma(unsigned int) const override
+  {
+    return this->GetNumberOfSigmaSteps() > 1 ? std::max(this->GetSigmaMinimum(), this->GetSigmaMaximum())
+                                             : this->GetSigmaMinimum();
+  }
+
   [[nodiscard]] typename Superclass::Images
   GetImages() const override
   {

@@ -57,6 +57,12 @@ protected:
   CudaStructureTensorImageFilter() = default;
   ~CudaStructureTensorImageFilter() override = default;
 
+  [[nodiscard]] double
+  GetLargestSigma(unsigned int) const override
+  {
+    return std::max(m_GradientSigma, m_IntegrationSigma);
+  }
+
   void
   EnlargeOutputRequestedRegion(DataObject * output) override
   {

@@ -29,6 +29,11 @@ set(core_sources
   core/median/Median.cu
   core/pointwise/Cast.cu
   core/pointwise/Intensity.cu
+  core/registration/Demons.cxx
+  core/registration/ExponentialField.cxx
+  core/registration/Fields.cxx
+  core/registration/Passes.cu
+  core/registration/Warp.cxx
   core/runtime/Check.cxx
   core/runtime/Context.cxx
   core/runtime/Device.cxx
@@ -74,6 +79,7 @@ if(CudaImageFeatures_BUILD_FACTORY)
     factory/IntensityEntries.cxx
     factory/MeasureEntries.cxx
     factory/NeighborhoodEntries.cxx
+    factory/RegistrationEntries.cxx
     factory/SmoothingEntries.cxx
     factory/itkCudaImageFeaturesFactory.cxx
   )

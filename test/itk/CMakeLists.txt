@@ -1,6 +1,7 @@
 cuda_features_add_tests(CudaImageFeaturesTests
   CannyTest.cxx
   ChainTest.cxx
+  DemonsTest.cxx
   DiffusionTest.cxx
   DiscreteKernelTest.cxx
   EigenvalueTest.cxx
@@ -17,10 +18,12 @@ cuda_features_add_tests(CudaImageFeaturesTests
   OperatorTest.cxx
   OwnStencilTest.cxx
   RecursionTest.cxx
+  RegistrationOperatorTest.cxx
   RegressionTest.cxx
   SmoothingTest.cxx
   TransferTest.cxx
   VectorFieldTest.cxx
+  WarpTest.cxx
   ../manual/ManualTest.cxx
   ../support/Filters.cxx
   ../support/Functors.cu
@@ -36,6 +39,7 @@ add_custom_target(CudaImageFeaturesBaselines
 if(CudaImageFeatures_BUILD_FACTORY)
   cuda_features_add_tests(CudaImageFeaturesFactoryTests
     FactoryTest.cxx
+    RegistrationFactoryTest.cxx
     ../support/Filters.cxx
   )
   target_link_libraries(CudaImageFeaturesFactoryTests PRIVATE CudaImageFeatures::Factory ${itk_libraries})

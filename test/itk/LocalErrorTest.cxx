@@ -12,34 +12,25 @@
 #include "itkCudaSobelEdgeDetectionImageFilter.h"
 #include "itkCudaUnsharpMaskImageFilter.h"
 #include "support/Filters.h"
-
-#include <map>
+#include "support/GaussianReference.h"
 
 namespace test
 {
 namespace
 {
-/** The worst relative error of any block of 6 x 6 x 6 pixels. */
+/** The worst relative error in any box of 7 x 7 x 7 pixels. */
 double
-WorstBlock(const Samples & actual, const Samples & expected, const itk::Size<3> & size)
+WorstBox(const Samples & actual, const Samples & expected, const itk::Size<3> & size)
 {
-  constexpr std::size_t Block = 6;
-  const std::size_t     components = expected.count / (size[0] * size[1] * size[2]);
-  std::map<std::array<std::size_t, 3>, std::pair<std::vector<double>, std::vector<double>>> blocks;
+  const cuda::Extent extent{ static_cast<std::int64_t>(size[0]),
+                             static_cast<std::int64_t>(size[1]),
+                             static_cast<std::int64_t>(size[2]) };
+  Picture<double>    picture{ extent, static_cast<int>(expected.count / size.CalculateProductOfElements()) };
   for (std::size_t i = 0; i < expected.count; ++i)
   {
-    const std::size_t pixel = i / components;
-    auto & [a, e] =
-      blocks[{ pixel % size[0] / Block, pixel / size[0] % size[1] / Block, pixel / size[0] / size[1] / Block }];
-    a.push_back(actual[i]);
-    e.push_back(expected[i]);
+    picture.values[i] = expected[i];
   }
-  double worst = 0;
-  for (const auto & block : blocks)
-  {
-    worst = std::max(worst, RelativeError(SamplesOf(block.second.first), SamplesOf(block.second.second)));
-  }
-  return worst;
+  return LocalError(actual, picture, 3);
 }
 
 struct Scene
@@ -94,7 +85,7 @@ protected:
       configure(*filter);
       configure(*reference);
       reference->Update();
-      EXPECT_LE(WorstBlock(SamplesOf(UpdateOnGPU(*filter)), SamplesOf(*reference->GetOutput()), size), tolerance)
+      EXPECT_LE(WorstBox(SamplesOf(UpdateOnGPU(*filter)), SamplesOf(*reference->GetOutput()), size), tolerance)
         << filter->GetNameOfClass();
       ExpectSameInSlabs(*filter, 0, [&filter] { return SamplesOf(*filter->GetOutput()); });
     }
