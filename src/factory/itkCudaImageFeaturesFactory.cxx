@@ -85,7 +85,7 @@ CudaImageFeaturesFactory::GetITKSourceVersion() const
 const char *
 CudaImageFeaturesFactory::GetDescription() const
 {
-  return "CUDA versions of ITK's derivative, smoothing and intensity filters";
+  return "CUDA versions of ITK's derivative, smoothing, intensity and registration filters";
 }
 
 auto
