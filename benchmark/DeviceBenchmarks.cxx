@@ -47,11 +47,13 @@ AddStencils()
     AddStencil("Laplacian", LaplacianOperator<float, float, 3>(Spacing), size, limit);
     for (const unsigned int axis : { 0U, 1U, 2U })
     {
-      AddStencil(std::string("derivative along ") + "xyz"[axis],
-                 ConvolutionOperator<float, float, 3>(axis, { -0.6, 0, 0.6 }),
-                 size,
-                 limit);
+      // As the filter sets it up.
+      ConvolutionOperator<float, float, 3> derivative(axis, { -0.6, 0, 0.6 });
+      derivative.bitExact = false;
+      AddStencil(std::string("derivative along ") + "xyz"[axis], derivative, size, limit);
     }
+    AddStencil(
+      "derivative along z, to the bit,", ConvolutionOperator<float, float, 3>(2, { -0.6, 0, 0.6 }), size, limit);
     AddStencil("Jacobian", JacobianDeterminantOperator<float, float, 3>(Spacing, Oblique), size, limit);
     AddStencil("Sobel", SobelOperator<float, float, 3>({ 6, 3, 1 }), size, 2);
     using Extrema = LocalExtremaOperator<Maxima, float, 3>;

@@ -60,6 +60,13 @@ struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
   ITK_CUDA_FEATURES_HOST_DEVICE TOutput
   operator()(const TNeighborhood & at) const
   {
+    if constexpr (UsesPairs && std::is_same_v<TOutput, float>)
+    {
+      if (float result{}; !bitExact && pairs.TakeDifference(at, axis, result))
+      {
+        return result;
+      }
+    }
     if constexpr (UsesPairs)
     {
       if (TOutput result{}; pairs.Round(pairs.Sum(at, axis, radius), bitExact, result))
@@ -124,7 +131,7 @@ struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
   unsigned int                  axis;
   int                           radius;
   Vec<TReal, MostTaps>          weights{};
-  /** Off lets a float output be the nearest to the true sum where ITK's own rounding gives the next one. */
+  /** Off is quicker, and lets a float output differ from ITK's by up to two units in its last place. */
   bool                                                              bitExact = true;
   std::conditional_t<UsesPairs, detail::PairedTaps<MostTaps>, bool> pairs{};
 };

@@ -44,7 +44,10 @@ struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
       }
       responses[axis] = static_cast<TOutput>(response);
     }
-    return detail::FastSqrt(detail::Dot(responses, responses));
+    // The root takes a subnormal square for 0.
+    const TOutput square = detail::Dot(responses, responses);
+    const bool    tiny = square < 0x1p-100F;
+    return detail::FastSqrt(tiny ? square * 0x1p64F : square) * (tiny ? 0x1p-32F : 1);
   }
 
   Vec<Real, 3> weights;

@@ -81,10 +81,18 @@ TEST_F(GPUDiffusion, EverySetterAndRegion)
         }
       });
   }
-  ExpectMatchesITK<Flow>(NoiseImage<Float3D>(), Stable, [](auto & filter) {
+  // ITK enlarges the flow's requested region at each update, so each filter gets only one.
+  const auto noise = NoiseImage<Float3D>();
+  const auto flow = NewFilter<Flow>(noise);
+  const auto reference = NewReference<Flow>(noise);
+  const auto configure = [](auto & filter) {
     Iterations(2)(filter);
     RequestPart(filter);
-  });
+  };
+  configure(*flow);
+  configure(*reference);
+  reference->Update();
+  EXPECT_TRUE(IsClose(SamplesOf(UpdateOnGPU(*flow)), SamplesOf(*reference->GetOutput()), Stable.error));
 }
 
 TEST_F(GPUDiffusion, VectorPixels)

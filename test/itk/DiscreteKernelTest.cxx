@@ -38,6 +38,7 @@ TEST(DiscreteTaps, AreITKs)
       {
         itk::GaussianDerivativeOperator<double, 1> derivative;
         derivative.SetOrder(order);
+        derivative.SetNormalizeAcrossScale(false);
         EXPECT_TRUE(IsClose(
           SamplesOf(cuda::DerivativeTaps(taps, order)), SamplesOf(TapsOf(derivative, variance, error, width)), 1e-5))
           << order;

@@ -60,7 +60,15 @@ TEST_F(GPUIntensity, CastsTruncateAndWrapAsOnTheCPU)
   ExpectMatchesITK<itk::CudaCastImageFilter<Int3D, Float3D>>(NoiseImage<Int3D>(), Exact);
   ExpectMatchesITK<itk::CudaCastImageFilter<itk::Image<unsigned int, 3>, Int3D>>(
     NoiseImage<itk::Image<unsigned int, 3>>(), Exact);
-  ExpectMatchesITK<itk::CudaCastImageFilter<Colours, itk::VectorImage<float, 2>>>(NoiseImage<Colours>(), Exact);
+  // ITK 5.4's own cast into a VectorImage overwrites the first pixel of each row.
+  const auto    colours = NoiseImage<Colours>();
+  const auto    cast = NewFilter<itk::CudaCastImageFilter<Colours, itk::VectorImage<float, 2>>>(colours);
+  const Samples values = SamplesOf(UpdateOnGPU(*cast));
+  ASSERT_EQ(values.count, SamplesOf(*colours).count);
+  for (std::size_t i = 0; i < values.count; ++i)
+  {
+    ASSERT_EQ(values[i], SamplesOf(*colours)[i]);
+  }
 }
 
 TEST_F(GPUIntensity, Sigmoid)

@@ -18,26 +18,13 @@ namespace test
 {
 namespace
 {
-/** The worst relative error in any box of 7 x 7 x 7 pixels. */
-double
-WorstBox(const Samples & actual, const Samples & expected, const itk::Size<3> & size)
-{
-  const cuda::Extent extent{ static_cast<std::int64_t>(size[0]),
-                             static_cast<std::int64_t>(size[1]),
-                             static_cast<std::int64_t>(size[2]) };
-  Picture<double>    picture{ extent, static_cast<int>(expected.count / size.CalculateProductOfElements()) };
-  for (std::size_t i = 0; i < expected.count; ++i)
-  {
-    picture.values[i] = expected[i];
-  }
-  return LocalError(actual, picture, 3);
-}
-
 struct Scene
 {
   const char * name;
   /** Of noise between 0 and 1, and a pixel's index. */
   double (*value)(double noise, int x, int y, int z);
+  /** Smaller results count as this, where ITK's own are only its rounding. */
+  double least = 1e-35;
 };
 
 /** Corners, a line's start, and the seams of tiles and of the pieces that a memory limit makes. */
@@ -48,6 +35,38 @@ IsOutlier(int x, int y, int z)
          (x == 128 && y == 23 && z == 12) || (x == 131 && y == 29 && z == 23);
 }
 
+bool
+IsNearOutlier(int x, int y, int z, int reach)
+{
+  const int width = 2 * reach + 1;
+  for (int i = 0; i < width * width * width; ++i)
+  {
+    if (IsOutlier(x + i % width - reach, y + i / width % width - reach, z + i / width / width - reach))
+    {
+      return true;
+    }
+  }
+  return false;
+}
+
+/** The worst relative error in any box of 7 x 7 x 7 pixels, without those within `reach` of an outlier. */
+double
+WorstBox(const Samples & actual, const Samples & expected, int width, double least, int reach)
+{
+  Picture<double> ours{ { width, 30, 24 }, static_cast<int>(expected.count) / (width * 30 * 24) };
+  Picture<double> theirs = ours;
+  for (std::size_t i = 0; i < expected.count; ++i)
+  {
+    const int pixel = static_cast<int>(i) / ours.components;
+    if (reach == 0 || !IsNearOutlier(pixel % width, pixel / width % 30, pixel / width / 30, reach))
+    {
+      ours.values[i] = actual[i];
+      theirs.values[i] = expected[i];
+    }
+  }
+  return LocalError(SamplesOf(ours.values), theirs, 3, least);
+}
+
 const Scene Scenes[] = {
   { "Outliers", [](double noise, int x, int y, int z) { return IsOutlier(x, y, z) ? 1e6 : noise; } },
   { "NoData", [](double noise, int x, int y, int z) { return IsOutlier(x, y, z) ? -1e37 : noise; } },
@@ -55,7 +74,7 @@ const Scene Scenes[] = {
   { "Ramp", [](double noise, int x, int y, int z) { return 100.3 * (x - 60) + 70.1 * y - 31.7 * z + noise; } },
   { "Plateaus", [](double, int x, int y, int z) { return x < 50       ? 0
                                                          : y + z < 25 ? 1000.1
-                                                                      : -3.3; } },
+                                                                      : -3.3; }, 1 },
   { "Tiny", [](double noise, int, int, int) { return 1e-20 * noise; } },
   { "Huge", [](double noise, int, int, int) { return 1e20 * noise; } },
 };
@@ -67,7 +86,7 @@ class GPULocalError
 protected:
   template <typename TFilter, typename TConfigure = Defaults>
   static void
-  Expect(double tolerance, const TConfigure & configure = {})
+  Expect(double tolerance, const TConfigure & configure = {}, int reach = 0)
   {
     // The second suits the window kernel.
     for (const itk::Size<3> & size : { itk::Size<3>{ { 137, 30, 24 } }, { { 132, 30, 24 } } })
@@ -85,8 +104,11 @@ protected:
       configure(*filter);
       configure(*reference);
       reference->Update();
-      EXPECT_LE(WorstBox(SamplesOf(UpdateOnGPU(*filter)), SamplesOf(*reference->GetOutput()), size), tolerance)
-        << filter->GetNameOfClass();
+      const Samples actual = SamplesOf(UpdateOnGPU(*filter));
+      const Samples expected = SamplesOf(*reference->GetOutput());
+      SCOPED_TRACE(filter->GetNameOfClass());
+      EXPECT_TRUE(IsClose(actual, expected, tolerance));
+      EXPECT_LE(WorstBox(actual, expected, width, GetParam().least, reach), tolerance);
       ExpectSameInSlabs(*filter, 0, [&filter] { return SamplesOf(*filter->GetOutput()); });
     }
   }
@@ -128,9 +150,10 @@ TEST_P(GPULocalError, Diffusions)
     filter.SetNumberOfIterations(2);
   };
   Expect<itk::CudaGradientAnisotropicDiffusionImageFilter<Float3D, Float3D>>(1e-5, fixed);
-  Expect<itk::CudaCurvatureAnisotropicDiffusionImageFilter<Float3D, Float3D>>(5e-5, fixed);
-  Expect<itk::CudaCurvatureFlowImageFilter<Float3D, Float3D>>(1e-5,
-                                                              [](auto & filter) { filter.SetNumberOfIterations(2); });
+  // Where these two iterations reach from an outlier, they amplify its last bit: the tolerance is of the range there.
+  Expect<itk::CudaCurvatureAnisotropicDiffusionImageFilter<Float3D, Float3D>>(5e-5, fixed, 2);
+  Expect<itk::CudaCurvatureFlowImageFilter<Float3D, Float3D>>(
+    1e-5, [](auto & filter) { filter.SetNumberOfIterations(2); }, 2);
 }
 } // namespace
 } // namespace test

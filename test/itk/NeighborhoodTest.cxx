@@ -136,6 +136,7 @@ ExpectSameCrossings(const TImage * input)
 {
   for (const double variance : { 0.0, 1.0, 5.0 })
   {
+    SCOPED_TRACE(::testing::Message() << variance << input->GetSpacing());
     ExpectMatchesITK<itk::CudaZeroCrossingBasedEdgeDetectionImageFilter<TImage, TImage>>(
       input, Exact, [variance](auto & filter) {
         filter.SetVariance(variance);

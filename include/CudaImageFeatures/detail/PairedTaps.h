@@ -30,6 +30,20 @@ public:
                                                                                      : terms * terms * 0x1p-47F;
   }
 
+  /** A central difference cancels before it is weighted, so plain floats nearly do. Returns false for other taps. */
+  template <typename TNeighborhood>
+  ITK_CUDA_FEATURES_HOST_DEVICE bool
+  TakeDifference(const TNeighborhood & at, unsigned int axis, float & result) const
+  {
+    const auto pixel = [&](int step) { return static_cast<float>(at.Along(axis, step)); };
+    if (!m_IsCentralDifference || m_RelativeError == HUGE_VALF)
+    {
+      return false;
+    }
+    result = m_Weights[2].high * (pixel(1) - pixel(-1)) + 0 * pixel(0);
+    return std::fabs(result) < HUGE_VALF;
+  }
+
   struct Estimate
   {
     FloatPair sum;

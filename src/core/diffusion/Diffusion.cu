@@ -32,12 +32,12 @@ struct SquaredGradientReduction
     for (;;)
     {
       Vec<TReal, VDimension> sums{};
-      column.ForEach([&](const auto & at, bool counts) {
+      column.ForEach([&](const auto & at) {
         ITK_CUDA_FEATURES_UNROLL
         for (unsigned int axis = 0; axis < VDimension; ++axis)
         {
           const TReal difference = scale * (at.Along(axis, 1) - at.Along(axis, -1));
-          sums[axis] = counts ? std::fma(difference, difference, sums[axis]) : sums[axis];
+          sums[axis] = std::fma(difference, difference, sums[axis]);
         }
       });
       const TReal sum = sums[0] + sums[1] + (VDimension == 3 ? sums[VDimension - 1] : 0);

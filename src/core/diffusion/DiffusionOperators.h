@@ -132,18 +132,26 @@ struct CurvatureDiffusionOperator : StencilOperator<TReal, TReal, VDimension>
       speed += flux(0, forward[axis]) - flux(-1, backward[axis]);
     }
     // The gradient's length, from the neighbours that the level sets move towards.
-    const TReal sign = speed > 0 ? 1 : -1;
-    TReal       squaredLength = 0;
-    ITK_CUDA_FEATURES_UNROLL
-    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    const auto upwindLength = [&](TReal scale) {
+      const TReal sign = speed > 0 ? scale : -scale;
+      TReal       squaredLength = 0;
+      ITK_CUDA_FEATURES_UNROLL
+      for (unsigned int axis = 0; axis < VDimension; ++axis)
+      {
+        const TReal behind = std::fmin(sign * backward[axis], TReal{});
+        const TReal ahead = std::fmax(sign * forward[axis], TReal{});
+        squaredLength = std::fma(behind, behind, std::fma(ahead, ahead, squaredLength));
+      }
+      return FastSqrt(squaredLength);
+    };
+    TReal length = upwindLength(1);
+    if (std::is_same_v<TReal, float> && std::isinf(length))
     {
-      const TReal behind = std::fmin(sign * backward[axis], TReal{});
-      const TReal ahead = std::fmax(sign * forward[axis], TReal{});
-      squaredLength = std::fma(behind, behind, std::fma(ahead, ahead, squaredLength));
+      // The squares have overflowed, as they do beside a no-data value.
+      length = upwindLength(0x1p-70F);
+      speed *= 0x1p70F;
     }
-    // A square that overflows goes with no conductance, and must not make NaN of that.
-    constexpr auto Largest = static_cast<TReal>(std::is_same_v<TReal, float> ? 0x1p127 : 0x1p1023);
-    return std::fma(conductance.step, FastSqrt(std::fmin(squaredLength, Largest)) * speed, at(0, 0));
+    return std::fma(conductance.step * speed, length, at(0, 0));
   }
 
   Conductance<TReal> conductance;

@@ -16,13 +16,10 @@ struct Extremes
   TReal greatest = static_cast<TReal>(-HUGE_VAL);
 
   ITK_CUDA_FEATURES_HOST_DEVICE void
-  Include(TReal value, bool counts)
+  Include(TReal value)
   {
-    if (counts)
-    {
-      least = std::fmin(least, value);
-      greatest = std::fmax(greatest, value);
-    }
+    least = std::fmin(least, value);
+    greatest = std::fmax(greatest, value);
   }
 
   friend ITK_CUDA_FEATURES_HOST_DEVICE Extremes

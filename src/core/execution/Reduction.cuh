@@ -65,7 +65,7 @@ struct Column
   /** Of the region. The last bricks reach past it. */
   Extent end;
 
-  /** Calls `visit(at, counts)` for each component of each pixel. One that does not count is outside the region. */
+  /** Calls `visit(at)` for each component of each pixel. */
   template <typename TVisit>
   __device__ __forceinline__ void
   ForEach(const TVisit & visit) const
@@ -92,16 +92,29 @@ struct Column
         const std::int64_t slice = start[Last] + (VDimension == 2 ? run * RunLength : 0);
         const auto         count = static_cast<int>(Min<std::int64_t>(end[Last] - slice, RunLength));
         const Vec<int, 3>  rows = VDimension == 2 ? Vec<int, 3>{} : around(1, start[1] + run, rowPitch);
-        const TComponent * slices[RunLength + 2];
-        ITK_CUDA_FEATURES_UNROLL
-        for (int k = 0; k < RunLength + 2; ++k)
+        const auto         visitSlices = [&](int from, auto length) {
+          const TComponent * slices[decltype(length)::value + 2];
+          ITK_CUDA_FEATURES_UNROLL
+          for (int k = 0; k < decltype(length)::value + 2; ++k)
+          {
+            slices[k] = first + nearest(Last, slice + from + k - 1) * slicePitch;
+          }
+          ITK_CUDA_FEATURES_UNROLL
+          for (int k = 0; k < decltype(length)::value; ++k)
+          {
+            visit(FaceNeighborhood<TComponent, VDimension>{ slices + k, columns, rows });
+          }
+        };
+        // A test for each pixel would make its loads wait for those before.
+        if (count == RunLength)
         {
-          slices[k] = first + nearest(Last, slice + k - 1) * slicePitch;
+          visitSlices(0, std::integral_constant<int, RunLength>{});
+          continue;
         }
-        ITK_CUDA_FEATURES_UNROLL
-        for (int k = 0; k < RunLength; ++k)
+        ITK_CUDA_FEATURES_KEEP_LOOP
+        for (int k = 0; k < count; ++k)
         {
-          visit(FaceNeighborhood<TComponent, VDimension>{ slices + k, columns, rows }, k < count);
+          visitSlices(k, std::integral_constant<int, 1>{});
         }
       }
     }

@@ -23,7 +23,7 @@ struct ExtremesReduction
   operator()(const TColumn & column) const
   {
     Total total;
-    column.ForEach([&](const auto & at, bool counts) { total.Include(at(0, 0), counts); });
+    column.ForEach([&](const auto & at) { total.Include(at(0, 0)); });
     return total;
   }
 };

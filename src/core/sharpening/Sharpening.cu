@@ -77,9 +77,9 @@ struct RangesReduction
   operator()(const TColumn & column) const
   {
     Total total;
-    column.ForEach([&](const auto & at, bool counts) {
-      total.input.Include(at(0, 0), counts);
-      total.laplacian.Include(laplacian(at), counts);
+    column.ForEach([&](const auto & at) {
+      total.input.Include(at(0, 0));
+      total.laplacian.Include(laplacian(at));
     });
     return total;
   }
