@@ -20,7 +20,9 @@ struct LaplacianOperator : StencilOperator<TInput, TOutput, VDimension>
     const auto inverse = detail::InverseSpacing<double>(spacing);
     for (unsigned int axis = 0; axis < VDimension; ++axis)
     {
-      weights[axis] = static_cast<TOutput>(inverse[axis] * inverse[axis]);
+      // Without volatile, GCC 12 drops the rounding when it vectorizes two axes.
+      const volatile auto rounded = static_cast<TOutput>(inverse[axis] * inverse[axis]);
+      weights[axis] = rounded;
     }
     centerWeight = static_cast<TOutput>(-2 * detail::Dot(inverse, inverse));
     floatWeights = detail::Cast<float>(weights);

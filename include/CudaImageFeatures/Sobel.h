@@ -44,10 +44,16 @@ struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
       }
       responses[axis] = static_cast<TOutput>(response);
     }
-    // The root takes a subnormal square for 0.
-    const TOutput square = detail::Dot(responses, responses);
-    const bool    tiny = square < 0x1p-100F;
-    return detail::FastSqrt(tiny ? square * 0x1p64F : square) * (tiny ? 0x1p-32F : 1);
+    // A power of two keeps the squares of floats within their range.
+    const bool    large = std::fabs(responses[0]) + std::fabs(responses[1]) + std::fabs(responses[VDimension - 1]) > 24;
+    const TOutput scale = !std::is_same_v<TOutput, float> ? 1 : large ? 0x1p-65F : 0x1p59F;
+    const TOutput unscale = !std::is_same_v<TOutput, float> ? 1 : large ? 0x1p65F : 0x1p-59F;
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      responses[axis] *= scale;
+    }
+    return unscale * detail::FastSqrt(detail::Dot(responses, responses));
   }
 
   Vec<Real, 3> weights;

@@ -84,7 +84,7 @@ class GPULocalError
   , public ::testing::WithParamInterface<Scene>
 {
 protected:
-  template <typename TFilter, typename TConfigure = Defaults>
+  template <typename TFilter, typename TReference = TFilter, typename TConfigure = Defaults>
   static void
   Expect(double tolerance, const TConfigure & configure = {}, int reach = 0)
   {
@@ -100,7 +100,7 @@ protected:
         pixel = static_cast<float>(GetParam().value(pixel, i % width, i / width % 30, i / width / 30));
       }
       const auto filter = NewFilter<TFilter>(input);
-      const auto reference = NewReference<TFilter>(input);
+      const auto reference = NewReference<TReference>(input);
       configure(*filter);
       configure(*reference);
       reference->Update();
@@ -122,7 +122,9 @@ TEST_P(GPULocalError, Differences)
   Expect<itk::CudaGradientImageFilter<Float3D>>(1e-6);
   Expect<itk::CudaGradientMagnitudeImageFilter<Float3D, Float3D>>(1e-6);
   Expect<itk::CudaLaplacianImageFilter<Float3D, Float3D>>(1e-6);
-  Expect<itk::CudaSobelEdgeDetectionImageFilter<Float3D, Float3D>>(1e-6);
+  // ITK's own squares of floats underflow and overflow.
+  Expect<itk::CudaSobelEdgeDetectionImageFilter<Float3D, Float3D>,
+         itk::CudaSobelEdgeDetectionImageFilter<Float3D, itk::Image<double, 3>>>(1e-6);
   for (const unsigned int order : { 1, 2, 3 })
   {
     Expect<itk::CudaDerivativeImageFilter<Float3D, Float3D>>(1e-6, [order](auto & filter) { filter.SetOrder(order); });
