@@ -30,6 +30,13 @@ struct HessianMeasure
 
 namespace detail
 {
+/** The rounding of its argument adds |value| units in the last place. */
+ITK_CUDA_FEATURES_HOST_DEVICE float
+FastExp(float value)
+{
+  return FastExp2(value * static_cast<float>(Log2OfE));
+}
+
 /** All in float, on a tensor that is first brought near 1. VApproximate is that of QuickEigenvalues.
  * The parameters become weights, so that a pixel takes no branch but the one between the two measures. */
 template <unsigned int VDimension, bool VApproximate = false>
@@ -112,7 +119,7 @@ private:
   Rise(float x)
   {
     const float series = x < 0x1p-54F ? 0 : x * (1 + x * (-0.5F + x * (1.0F / 6 - x * (1.0F / 24))));
-    const float direct = 1 - QuickExp(-x);
+    const float direct = 1 - FastExp(-x);
     return x < 0.1F ? series : direct;
   }
 
@@ -120,9 +127,9 @@ private:
   Vesselness(const Vec<float, VDimension> & byValue) const
   {
     const float strength = -byValue[1];
-    const float ratio = byValue[Last] * QuickInverse(strength);
+    const float ratio = byValue[Last] * FastInverse(strength);
     const float measure =
-      strength * QuickExp(-ratio * ratio * (byValue[Last] <= 0 ? m_VesselRates[0] : m_VesselRates[1]));
+      strength * FastExp(-ratio * ratio * (byValue[Last] <= 0 ? m_VesselRates[0] : m_VesselRates[1]));
     return strength >= LeastEigenvalue ? measure : 0;
   }
 
@@ -131,7 +138,7 @@ private:
   Objectness(const Vec<float, VDimension> & byMagnitude, int exponent) const
   {
     const float largest = std::fabs(byMagnitude[Last]);
-    const float inverse = QuickInverse(largest);
+    const float inverse = FastInverse(largest);
     const float next = std::fabs(byMagnitude[Last - 1]) * inverse;
     bool        rejected = (largest < m_LeastLargest) | (next < m_LeastNext);
     ITK_CUDA_FEATURES_UNROLL
@@ -146,12 +153,12 @@ private:
     if constexpr (VDimension == 3)
     {
       const float smallest = byMagnitude[0] * inverse;
-      ratios[0] = smallest * QuickInverse(std::fmax(next, +LeastEigenvalue)) * smallest;
+      ratios[0] = smallest * FastInverse(std::fmax(next, +LeastEigenvalue)) * smallest;
     }
     constexpr int Most = RealFormat<float>::Bias - 1;
     const float   gammaRate = m_GammaRate * PowerOfTwo<float>(Max(-Most, Min(2 * (exponent - m_GammaExponent), +Most)));
 
-    const float measure = Rise(Dot(m_AlphaRates, ratios) + m_AlphaBias) * QuickExp(-Dot(m_BetaRates, ratios)) *
+    const float measure = Rise(Dot(m_AlphaRates, ratios) + m_AlphaBias) * FastExp(-Dot(m_BetaRates, ratios)) *
                           Rise(gammaRate * Dot(byMagnitude, byMagnitude) + m_GammaBias);
     return rejected ? 0 : measure * (m_Scales ? largest : 1);
   }

@@ -2,8 +2,8 @@
 #ifndef CudaImageFeatures_detail_Eigenvalues_h
 #define CudaImageFeatures_detail_Eigenvalues_h
 
+#include "CudaImageFeatures/detail/Arithmetic.h"
 #include "CudaImageFeatures/detail/Exponents.h"
-#include "CudaImageFeatures/detail/QuickMath.h"
 
 namespace itk::CudaFeatures::detail
 {
@@ -152,7 +152,7 @@ ITK_CUDA_FEATURES_HOST_DEVICE Vec<float, 3>
   const Vec<float, 3> off{ t[1], t[2], t[4] };
   const float         variance = SquaredNorm(diagonal, off) * (1.0F / 6);
   // The small term keeps a multiple of the identity from dividing by zero.
-  const float inverse = QuickInverseSqrt(variance + 1e-30F);
+  const float inverse = FastInverseSqrt(variance + 1e-30F);
   const float spread = variance * inverse;
   // Shifted and scaled to a matrix B, the eigenvalues solve x^3 - 3x = determinant, which lies in [-2, 2].
   const float a = diagonal[0] * inverse;
@@ -167,7 +167,7 @@ ITK_CUDA_FEATURES_HOST_DEVICE Vec<float, 3>
   // first guess, which is good to 0.002, serves for both steps and gains a factor of 300 in each.
   const float target = std::fmin(std::fabs(determinant), 2.0F);
   float       root = 1.7320508F + target * (0.16F - 0.013F * target);
-  const float inverseSlope = QuickInverse(3 * root * root - 3);
+  const float inverseSlope = FastInverse(3 * root * root - 3);
   ITK_CUDA_FEATURES_UNROLL
   for (int step = 0; step < 2; ++step)
   {
@@ -177,7 +177,7 @@ ITK_CUDA_FEATURES_HOST_DEVICE Vec<float, 3>
 
   // The polynomial gives the gap between the other two as the square root of a difference, with half its digits.
   // This quadratic in B has the eigenvalues 0 and plus and minus half the gap, so its norm gives all of them.
-  const float         square = -0.5F * root * QuickInverse(root * root - 1);
+  const float         square = -0.5F * root * FastInverse(root * root - 1);
   const float         linear = 1 + square * root;
   const float         constant = 0.5F * root + square * (root * root - 3);
   const Vec<float, 3> restDiagonal{ square * (a * a + ab * ab + ac * ac) + (linear * a + constant),
