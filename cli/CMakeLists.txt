@@ -41,6 +41,9 @@ target_compile_definitions(itk-cuda-features PRIVATE CUDA_FEATURES_VERSION="${PR
 target_link_libraries(itk-cuda-features PRIVATE CudaImageFeatures::Filters CLI11::CLI11 ${io_libraries})
 # These only set parameters, and optimising them would take minutes.
 set_source_files_properties(Commands.cxx main.cxx PROPERTIES COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O0>")
+# These hold ITK's CPU filters, and take twice as long to build at full optimisation.
+set_source_files_properties(filters/Detectors.cxx filters/Differences.cxx filters/Gaussians.cxx filters/Measures.cxx
+  PROPERTIES COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O1>")
 
 include(GNUInstallDirs)
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
