@@ -34,13 +34,18 @@ TEST(DiscreteTaps, AreITKs)
       const auto                       taps = cuda::DiscreteGaussianTaps(variance, error, width);
       itk::GaussianOperator<double, 1> gaussian;
       EXPECT_TRUE(IsClose(SamplesOf(taps), SamplesOf(TapsOf(gaussian, variance, error, width)), 2e-7));
+      // Differences amplify the error of those polynomials, so both sides start from ITK's smoothing.
+      itk::GaussianDerivativeOperator<double, 1> derivative;
+      derivative.SetNormalizeAcrossScale(false);
+      derivative.SetOrder(0);
+      const auto smoothing = TapsOf(derivative, variance, error, width);
+      EXPECT_TRUE(IsClose(SamplesOf(taps), SamplesOf(smoothing), 2e-7));
       for (unsigned int order = 1; order <= 4; ++order)
       {
-        itk::GaussianDerivativeOperator<double, 1> derivative;
         derivative.SetOrder(order);
-        derivative.SetNormalizeAcrossScale(false);
-        EXPECT_TRUE(IsClose(
-          SamplesOf(cuda::DerivativeTaps(taps, order)), SamplesOf(TapsOf(derivative, variance, error, width)), 1e-5))
+        EXPECT_TRUE(IsClose(SamplesOf(cuda::DerivativeTaps(smoothing, order)),
+                            SamplesOf(TapsOf(derivative, variance, error, width)),
+                            1e-11))
           << order;
       }
     }
