@@ -7,6 +7,7 @@ dependencies:
   - cli11
   - cmake>=3.24
   - gtest
+  - libtiff
   - ninja
   # build.sh leaves these out where nvcc is installed.
   - cuda-nvcc=13.0

@@ -6,7 +6,7 @@ foreach(module IN LISTS ITK_MODULES_ENABLED)
     list(APPEND formats ${module})
   endif()
 endforeach()
-find_package(ITK REQUIRED COMPONENTS ${formats} ITKGDCM ITKNIFTI)
+find_package(ITK REQUIRED COMPONENTS ${formats} ITKGDCM ITKNIFTI ITKNrrdIO ITKZLIB)
 if(ITK_VERSION_MAJOR LESS 6)
   include(${ITK_USE_FILE})
   set(io_libraries ${ITK_LIBRARIES})
@@ -15,35 +15,54 @@ else()
   set(io_libraries ${ITK_INTERFACE_LIBRARIES} ITK::ITKImageIO)
 endif()
 
-add_executable(itk-cuda-features
-  Commands.cxx
-  Messages.cxx
-  Preview.cxx
-  ProgressBar.cxx
-  Raster.cxx
-  Request.cxx
-  files/Formats.cxx
-  files/ImageFile.cxx
-  files/Input.cxx
-  files/Integrity.cxx
-  files/Output.cxx
-  files/TiffPages.cxx
-  filters/Detectors.cxx
+# These hold ITK's CPU filters, and take twice as long to build at full optimisation.
+set(builders
+  filters/Registration.cxx
+  filters/Denoisers.cxx
   filters/Differences.cxx
   filters/Gaussians.cxx
   filters/Measures.cxx
+  filters/Detectors.cxx
+  filters/Intensities.cxx
+)
+# These touch no pixels, and optimising them would take minutes.
+set(plumbing
+  Batch.cxx
+  Commands.cxx
+  Messages.cxx
+  Options.cxx
+  Task.cxx
+  files/Dicom.cxx
+  files/Formats.cxx
+  files/ITKReaders.cxx
+  files/ImageFile.cxx
+  files/MetaImage.cxx
+  files/Nifti.cxx
+  files/Nrrd.cxx
+  files/Output.cxx
+  files/Slices.cxx
+  files/StagedFile.cxx
+  files/TextHeader.cxx
+  files/TiffDescription.cxx
+  filters/Adapter.cxx
+  filters/Grids.cxx
   filters/Pipeline.cxx
   main.cxx
+)
+add_executable(itk-cuda-features ${builders} ${plumbing}
+  Preview.cxx
+  Raster.cxx
+  Reports.cxx
+  files/Blocks.cxx
+  files/Input.cxx
+  files/Tiff.cxx
 )
 cuda_features_set_compile_options(itk-cuda-features)
 target_include_directories(itk-cuda-features PRIVATE .)
 target_compile_definitions(itk-cuda-features PRIVATE CUDA_FEATURES_VERSION="${PROJECT_VERSION}")
-target_link_libraries(itk-cuda-features PRIVATE CudaImageFeatures::Filters CLI11::CLI11 ${io_libraries})
-# These only set parameters, and optimising them would take minutes.
-set_source_files_properties(Commands.cxx main.cxx PROPERTIES COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O0>")
-# These hold ITK's CPU filters, and take twice as long to build at full optimisation.
-set_source_files_properties(filters/Detectors.cxx filters/Differences.cxx filters/Gaussians.cxx filters/Measures.cxx
-  PROPERTIES COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O1>")
+target_link_libraries(itk-cuda-features PRIVATE CudaImageFeatures::Filters CLI11::CLI11 TIFF::TIFF ${io_libraries})
+set_source_files_properties(${plumbing} PROPERTIES COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O0>")
+set_source_files_properties(${builders} PROPERTIES COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O1>")
 
 include(GNUInstallDirs)
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

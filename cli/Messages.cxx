@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Messages.h"
 
-#include "itkMacro.h"
+#include "itkOutputWindow.h"
 
+#include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <iostream>
 #include <memory>
+#include <mutex>
 #include <regex>
 #include <set>
+#include <utility>
 
 #ifdef _WIN32
 #  include <io.h>
@@ -19,27 +23,83 @@ namespace cli
 {
 namespace
 {
-class CapturedStandardError
+constexpr int BarWidth = 40;
+constexpr int LabelWidth = 10;
+
+/** A copy of the standard error, which a Capture on another thread does not affect. */
+std::FILE * console = stderr;
+std::mutex  consoleMutex;
+int         percentShown = 0;
+
+void
+Print(std::FILE * stream, const std::string & text)
+{
+  const std::lock_guard lock(consoleMutex);
+  if (std::exchange(percentShown, 0) > 0)
+  {
+    std::fprintf(console, "\r%*s\r", LabelWidth + BarWidth + static_cast<int>(sizeof("[] 100%")), "");
+    std::fflush(console);
+  }
+  std::fputs(text.c_str(), stream);
+  std::fflush(stream);
+}
+
+std::string
+OnOneLine(const std::string & text)
+{
+  // std::regex recurses for each character of a match.
+  constexpr std::size_t   MostBytes = 4000;
+  static const std::regex Origin(
+    R"((ITK ERROR: |itk::ERROR: |WARNING: (In [^\n]*\n)?)(\w+ ?\((0x)?[0-9A-Fa-f]+\): )?)");
+  static const std::regex Breaks(R"(\s*[\r\n]\s*)");
+  std::string line = std::regex_replace(std::regex_replace(text.substr(0, MostBytes), Origin, ""), Breaks, " ");
+  line.erase(line.find_last_not_of(' ') + 1);
+  return line;
+}
+
+class ConsoleWindow : public itk::OutputWindow
 {
 public:
-  CapturedStandardError()
+  using Pointer = itk::SmartPointer<ConsoleWindow>;
+  itkFactorylessNewMacro(ConsoleWindow);
+
+  void
+  DisplayText(const char * text) override
   {
-    if (m_File != nullptr && m_Original >= 0)
+    cli::Print(console, text);
+  }
+
+  void
+  DisplayWarningText(const char * text) override
+  {
+    // A folder that holds no DICOM is nothing to warn of.
+    if (std::strstr(text, "GDCMSeriesFileNames") == nullptr)
+    {
+      Warn(text);
+    }
+  }
+};
+
+class Redirection
+{
+public:
+  explicit Redirection(std::string & printed)
+    : m_Printed(printed)
+  {
+    if (m_File != nullptr)
     {
       dup2(fileno(m_File), fileno(stderr));
     }
   }
 
-  ~CapturedStandardError()
+  ~Redirection()
   {
-    if (m_Original >= 0)
-    {
-      std::fflush(stderr);
-      dup2(m_Original, fileno(stderr));
-      close(m_Original);
-    }
     if (m_File != nullptr)
     {
+      std::fflush(stderr);
+      dup2(fileno(console), fileno(stderr));
+      std::rewind(m_File);
+      m_Printed.resize(std::fread(m_Printed.data(), 1, m_Printed.size(), m_File));
       std::fclose(m_File);
     }
     // A full disk fails writes to the file too.
@@ -47,45 +107,26 @@ public:
     std::cerr.clear();
   }
 
-  ITK_DISALLOW_COPY_AND_MOVE(CapturedStandardError);
-
-  [[nodiscard]] std::string
-  Text() const
-  {
-    if (m_File == nullptr)
-    {
-      return {};
-    }
-    constexpr std::size_t MostBytes = 1 << 20;
-    std::string           text(MostBytes, '\0');
-    std::fflush(stderr);
-    std::rewind(m_File);
-    text.resize(std::fread(text.data(), 1, text.size(), m_File));
-    return text;
-  }
+  ITK_DISALLOW_COPY_AND_MOVE(Redirection);
 
 private:
-  std::FILE * m_File = std::tmpfile();
-  int         m_Original = dup(fileno(stderr));
+  std::string & m_Printed;
+  std::FILE *   m_File = std::tmpfile();
 };
-
-std::string
-OnOneLine(const std::string & text)
-{
-  // std::regex recurses for each character of a match.
-  constexpr std::size_t   MostBytes = 4000;
-  static const std::regex Origin(R"((ITK ERROR|itk::ERROR): (\w+ ?\((0x)?[0-9A-Fa-f]+\): )?)");
-  static const std::regex Breaks(R"(\s*[\r\n]\s*)");
-  std::string line = std::regex_replace(std::regex_replace(text.substr(0, MostBytes), Origin, ""), Breaks, " ");
-  line.erase(line.find_last_not_of(' ') + 1);
-  return line;
-}
 } // namespace
 
 std::string
 Quoted(const std::filesystem::path & path)
 {
   return '"' + path.string() + '"';
+}
+
+std::string
+Text(double number, int digits)
+{
+  char text[32];
+  std::snprintf(text, sizeof(text), "%.*g", digits, number + 0.0);
+  return text;
 }
 
 std::string
@@ -101,44 +142,62 @@ CauseOf(const std::exception & error)
 }
 
 void
-Complain(const std::string & message)
+OpenConsole()
 {
-  std::cerr << "itk-cuda-features: " << OnOneLine(message) << '\n';
-}
-
-std::string
-RunQuietly(const std::string & problem, const std::function<void()> & action)
-{
-  const CapturedStandardError captured;
-  try
+  if (std::FILE * copy = fdopen(dup(fileno(stderr)), "w"))
   {
-    action();
+    console = copy;
   }
-  catch (const Failure &)
-  {
-    throw;
-  }
-  catch (const std::exception & error)
-  {
-    // MetaIO prints the cause, and ITK then blames whatever errno holds.
-    const std::string printed = captured.Text();
-    throw Failure(problem + ": " +
-                  (printed.rfind("Meta", 0) == 0 ? printed.substr(0, printed.find('\n')) : CauseOf(error)));
-  }
-  return captured.Text();
+  itk::OutputWindow::SetInstance(ConsoleWindow::New());
 }
 
 void
-PassOnWarnings(const std::string & messages)
+Complain(const std::string & message)
 {
-  static const std::regex      Warning(R"(WARNING: In [^\n]{1,500}\n\w+ \(\w+\): ([^\n]{1,1000}))");
+  Print(console, "itk-cuda-features: " + OnOneLine(message) + '\n');
+}
+
+void
+Warn(const std::string & message)
+{
+  static std::mutex            mutex;
   static std::set<std::string> shown;
-  for (std::sregex_iterator match(messages.begin(), messages.end(), Warning), end; match != end; ++match)
+  const std::lock_guard        lock(mutex);
+  if (const auto [line, isNew] = shown.insert(OnOneLine(message)); isNew)
   {
-    if (shown.insert(match->str(1)).second)
-    {
-      Complain("warning: " + match->str(1));
-    }
+    Complain("warning: " + *line);
   }
+}
+
+void
+Tell(const std::string & lines)
+{
+  Print(stdout, lines);
+}
+
+void
+ShowProgress(const char * label, double share)
+{
+  static const bool     visible = isatty(fileno(console)) != 0;
+  const int             percent = std::clamp(static_cast<int>(100 * share), 0, 100);
+  const std::lock_guard lock(consoleMutex);
+  if (visible && percent > 0 && percent != percentShown)
+  {
+    percentShown = percent;
+    const std::string bar(percent * BarWidth / 100, '#');
+    std::fprintf(console, "\r%-*s[%-*s] %3d%%", LabelWidth, label, BarWidth, bar.c_str(), percent);
+    std::fflush(console);
+  }
+}
+
+void
+Capture(const std::function<void()> & action, std::string & printed)
+{
+  static std::mutex     mutex;
+  const std::lock_guard lock(mutex);
+  constexpr std::size_t MostBytes = 1 << 16;
+  printed.assign(MostBytes, '\0');
+  const Redirection redirection(printed);
+  action();
 }
 } // namespace cli

@@ -2,36 +2,38 @@
 #ifndef CudaImageFeatures_cli_Request_h
 #define CudaImageFeatures_cli_Request_h
 
-#include "Settings.h"
-#include "filters/Builders.h"
+#include "Commands.h"
 
 namespace cli
 {
-enum class Takes
+struct Stage
 {
-  Scalars,
-  Vectors,
-  ScalarsOrTensors
+  const Command * command;
+  Options         options;
 };
 
 /** One run, as the command line asks for it. */
 struct Request
 {
-  Builder * build = nullptr;
-  Takes     takes = Takes::Scalars;
-  Settings  settings;
+  std::vector<Stage> stages;
+  Options            common;
+  /** The inputs, then the further files of the stages that read two, then the output unless there is a folder. */
+  Paths files;
 
-  std::string                 input;
-  std::string                 output;
-  std::string                 preview;
-  bool                        compare = false;
-  unsigned int                series = 0;
-  std::optional<unsigned int> channel;
-  std::vector<double>         spacing;
+  [[nodiscard]] std::size_t
+  FurtherFiles() const
+  {
+    std::size_t count = 0;
+    for (const Stage & stage : stages)
+    {
+      count += stage.command->operands != nullptr ? 1 : 0;
+    }
+    return count;
+  }
 };
 
-/** Reads, filters and writes. Throws on failure. */
-void
+/** Reads, filters and writes every input, and returns whether all went well. */
+bool
 Execute(const Request & request);
 } // namespace cli
 

@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "files/Formats.h"
 
-#include "itkGDCMImageIO.h"
-#include "itkMetaImageIO.h"
-#include "itkNiftiImageIO.h"
-#include "itkNrrdImageIO.h"
-#include "itkPNGImageIO.h"
-#include "itkTIFFImageIO.h"
+#include "files/ITKReaders.h"
+
 #include "itksys/SystemTools.hxx"
 
 #include <fstream>
@@ -15,43 +11,24 @@ namespace cli
 {
 namespace
 {
-constexpr Format Formats[] = { { ".nii", FormatKind::Nifti },     { ".nii.gz", FormatKind::Nifti },
-                               { ".nrrd", FormatKind::Nrrd },     { ".nhdr", FormatKind::Nrrd, ".raw" },
-                               { ".mha", FormatKind::MetaImage }, { ".mhd", FormatKind::MetaImage, ".raw" },
-                               { ".tif", FormatKind::Tiff },      { ".tiff", FormatKind::Tiff },
-                               { ".png", FormatKind::Png },       { ".dcm", FormatKind::Dicom } };
-
-template <typename TIO>
-itk::ImageIOBase::Pointer
-New()
-{
-  return TIO::New().GetPointer();
-}
-
-/** In the order of FormatKind. */
-constexpr struct
-{
-  const char * name;
-  itk::ImageIOBase::Pointer (*newIO)();
-} Kinds[] = { { "NIfTI", New<itk::NiftiImageIO> },    { "NRRD", New<itk::NrrdImageIO> },
-              { "MetaImage", New<itk::MetaImageIO> }, { "TIFF", New<itk::TIFFImageIO> },
-              { "PNG", New<itk::PNGImageIO> },        { "DICOM", New<itk::GDCMImageIO> } };
+constexpr Format Formats[] = { { ".nii", "NIfTI", OpenNifti, WriteNifti, ShortfallOfNifti },
+                               { ".nii.gz", "NIfTI", OpenNifti, WriteNifti, ShortfallOfNifti },
+                               { ".hdr", "NIfTI", OpenNifti },
+                               { ".hdr.gz", "NIfTI", OpenNifti },
+                               { ".img", "NIfTI", OpenNifti },
+                               { ".img.gz", "NIfTI", OpenNifti },
+                               { ".nrrd", "NRRD", OpenNrrd, WriteNrrd },
+                               { ".nhdr", "NRRD", OpenNrrd, WriteNrrd, nullptr, ".raw", ".raw.gz" },
+                               { ".mha", "MetaImage", OpenMetaImage, WriteMetaImage },
+                               { ".mhd", "MetaImage", OpenMetaImage, WriteMetaImage, nullptr, ".raw", ".zraw" },
+                               { ".tif", "TIFF", OpenTiff, WriteTiff, ShortfallOfTiff },
+                               { ".tiff", "TIFF", OpenTiff, WriteTiff, ShortfallOfTiff },
+                               { ".png", "PNG", OpenPng, WritePng, ShortfallOfPng },
+                               { ".dcm", "DICOM", OpenDicom } };
 } // namespace
 
-const char *
-Format::Name() const
-{
-  return Kinds[static_cast<int>(kind)].name;
-}
-
-itk::ImageIOBase::Pointer
-Format::NewIO() const
-{
-  return Kinds[static_cast<int>(kind)].newIO();
-}
-
 const Format *
-FormatOf(const std::filesystem::path & path)
+FormatOf(const fs::path & path)
 {
   const std::string name = itksys::SystemTools::LowerCase(path.filename().string());
   for (const Format & format : Formats)
@@ -65,11 +42,30 @@ FormatOf(const std::filesystem::path & path)
 }
 
 const Format *
-FormatOfExisting(const std::filesystem::path & path)
+FormatOfExisting(const fs::path & path)
 {
   constexpr int PreambleBytes = 128;
   std::string   magic(4, '\0');
   std::ifstream(path, std::ios::binary).seekg(PreambleBytes).read(magic.data(), 4);
   return FormatOf(magic == "DICM" ? ".dcm" : path);
+}
+
+ImageFile
+OpenFile(const fs::path & path)
+{
+  RequireReadable(path);
+  const Format * format = FormatOfExisting(path);
+  return format != nullptr ? format->open(path) : OpenOtherFormat(path);
+}
+
+void
+WriteHeaderAndPixels(const std::string & header, Blocks pixels, const Destination & destination)
+{
+  if (!destination.dataFile.empty())
+  {
+    WriteBlocks(std::exchange(pixels, {}), destination.dataFile, destination.shown);
+  }
+  pixels.insert(pixels.begin(), Block(header));
+  WriteBlocks(pixels, destination.file, destination.shown);
 }
 } // namespace cli

@@ -2,53 +2,59 @@
 #ifndef CudaImageFeatures_cli_ImageFile_h
 #define CudaImageFeatures_cli_ImageFile_h
 
+#include "Messages.h"
 #include "Raster.h"
-#include "files/ScratchFolder.h"
-#include "files/TiffPages.h"
-#include "itkImageIOBase.h"
 
-#include <filesystem>
-#include <functional>
+#include <optional>
 
 namespace cli
 {
-/** One file, with its header read. Unlike ImageFileReader it never drops time points, colours or precision. */
-class ImageFile
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+/** A file, or a folder of slices, with its header read. Unlike ImageFileReader it drops no volume or precision. */
+struct ImageFile
 {
-public:
-  explicit ImageFile(std::filesystem::path path);
+  Layout                  layout;
+  std::function<Raster()> read;
 
-  [[nodiscard]] const std::filesystem::path &
-  Path() const
-  {
-    return m_Path;
-  }
-
-  [[nodiscard]] Layout
-  GetLayout() const
-  {
-    return m_Pages.Arrange(m_Stored);
-  }
-
-  /** An entry of the header, such as a DICOM tag; empty if there is none. */
-  [[nodiscard]] std::string
-  Entry(const std::string & key) const;
-
-  [[nodiscard]] Raster
-  Read() const;
-
-private:
-  /** RunQuietly, for a step of reading. */
-  void
-  Attempt(const std::function<void()> & step) const;
-
-  std::filesystem::path          m_Path;
-  std::unique_ptr<ScratchFolder> m_LinkFolder;
-  itk::ImageIOBase::Pointer      m_IO;
-  std::filesystem::path          m_Opened;
-  Layout                         m_Stored;
-  TiffPages                      m_Pages;
+  /** Where a detached header keeps its pixels. */
+  Paths dataFiles{};
+  /** Turns the components of its vectors into ITK's axes. */
+  Matrix3 frame = Diagonal(1, 1, 1);
+  /** The unit in which lengths are given to the filters, where that is not the geometry's own. */
+  double workingUnit = 0;
+  /** Whether the series may as well be the components of a tensor, as a list in NRRD may. */
+  bool seriesIsList = false;
+  /** A picture has a size of pixel, but says nothing of the next slice. */
+  bool knowsSliceDistance = true;
 };
+
+/** `cause` is in lower case, with no full stop. */
+Failure
+Unreadable(const fs::path & path, const std::string & cause);
+
+/** Only for what no valid file does. */
+Failure
+Damaged(const fs::path & path, const std::string & cause);
+
+Failure
+Truncated(const fs::path & path, std::uintmax_t bytes, std::uintmax_t expected);
+
+Failure
+Unwritable(const fs::path & path, const std::string & cause);
+
+/** The type that holds such values. 64-bit integers get double, for ConvertWideIntegers. */
+cuda::ScalarType
+StoredType(const fs::path & path, std::size_t bytes, bool isReal, bool isSigned);
+
+/** Sets the dimension, the size and the series from the lengths of a file's axes. */
+void
+SetLengths(Layout & layout, const std::vector<std::size_t> & lengths, const fs::path & path);
+
+/** Throws for a file that is missing, closed or empty. */
+void
+RequireReadable(const fs::path & path);
 } // namespace cli
 
 #endif

@@ -1,285 +1,307 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "files/Input.h"
 
-#include "Messages.h"
+#include "files/Dicom.h"
 #include "files/Formats.h"
-#include "files/Integrity.h"
+#include "files/Slices.h"
 
-#include "itkGDCMSeriesFileNames.h"
+#include "CudaImageFeatures/detail/RealTypes.h"
+#include "vnl/vnl_det.h"
 
 #include <algorithm>
-#include <cstring>
-#include <map>
-#include <sstream>
+#include <atomic>
 
 namespace cli
 {
 namespace
 {
-namespace fs = std::filesystem;
-using Paths = std::vector<fs::path>;
+constexpr std::size_t Chunk = 1 << 18;
 
-/** Pads numbers, so that "z2" sorts before "z10". */
-std::string
-SortKeyOf(const fs::path & path)
+ImageFile
+Open(const fs::path & path, unsigned int series)
 {
-  constexpr std::size_t Width = 20;
-  std::string           key;
-  std::size_t           digits = 0;
-  for (const char c : path.filename().string() + '/')
+  const bool  isFolder = fs::is_directory(path);
+  const Paths files = isFolder ? FilesIn(path) : Paths{};
+  if (const auto dicom = isFolder ? OpenDicomSeries(path, files, series) : std::nullopt)
   {
-    const bool isDigit = c >= '0' && c <= '9';
-    if (!isDigit && digits > 0 && digits < Width)
-    {
-      key.insert(key.size() - digits, Width - digits, '0');
-    }
-    digits = isDigit ? digits + 1 : 0;
-    key += c;
+    return *dicom;
   }
-  return key;
+  if (series != 0)
+  {
+    throw Failure("--series needs a DICOM folder, and " + Quoted(path) + " is not one.");
+  }
+  return isFolder ? OpenPictures(path, files) : OpenFile(path);
 }
 
-/** Without hidden files, such as the "._" companions that macOS leaves. */
-Paths
-FilesIn(const fs::path & folder)
+Failure
+NotScalar(const fs::path & path, const std::string & content)
 {
-  std::error_code              error;
-  const fs::directory_iterator entries(folder, error);
-  if (error)
-  {
-    throw Failure("Cannot open " + Quoted(folder) + ": " + error.message() + '.');
-  }
-  std::multimap<std::string, fs::path> byKey;
-  for (const auto & entry : entries)
-  {
-    if (entry.is_regular_file() && entry.path().filename().string().front() != '.')
-    {
-      byKey.emplace(SortKeyOf(entry.path()), entry.path());
-    }
-  }
-  Paths files;
-  for (const auto & [key, file] : byKey)
-  {
-    files.push_back(file);
-  }
-  return files;
+  return Failure(Quoted(path) + " holds " + content +
+                 ", and this filter takes scalars. Choose one component with --channel.");
 }
 
-/** The files of each series. */
-std::vector<Paths>
-DicomSeriesIn(const fs::path & folder, const Paths & files)
+/** Whether red, green and blue agree in every pixel. Alpha is ignored. */
+bool
+IsGrey(const Raster & colours)
 {
-  std::vector<Paths> all;
-  RunQuietly("Cannot read the DICOM files in " + Quoted(folder), [&] {
-    // GDCM would leave out a damaged slice without a word.
-    for (const fs::path & file : files)
-    {
-      if (const Format * format = FormatOfExisting(file); format != nullptr && format->kind == FormatKind::Dicom)
-      {
-        RequireWholeDicom(file);
-      }
-    }
-    const auto names = itk::GDCMSeriesFileNames::New();
-    names->SetUseSeriesDetails(true);
-#if ITK_VERSION_MAJOR >= 6
-    // One odd series must not hide the others, and the chosen one is ordered and checked afterwards.
-    names->FailOnAmbiguousOrderingOff();
-#endif
-    names->SetDirectory(folder.string());
-    for (const std::string & uid : names->GetSeriesUIDs())
-    {
-      const auto & slices = names->GetFileNames(uid);
-      all.emplace_back(slices.begin(), slices.end());
-    }
-  });
-  return all;
-}
-
-Paths
-ChooseSeries(const std::vector<Paths> & all, unsigned int series, const fs::path & folder)
-{
-  if (series == 0 ? all.size() == 1 : series <= all.size())
+  const unsigned int components = colours.layout.pixel.components;
+  for (std::size_t i = 0; components >= 3 && i < colours.ValueCount(); i += components)
   {
-    return all[series == 0 ? 0 : series - 1];
-  }
-  std::string message =
-    Quoted(folder) + " holds " + std::to_string(all.size()) + " DICOM series. Choose with --series:";
-  for (std::size_t i = 0; i < all.size(); ++i)
-  {
-    std::string description = ImageFile(all[i].front()).Entry("0008|103e");
-    description.erase(description.find_last_not_of(' ') + 1);
-    message += ' ' + std::to_string(i + 1) + " = \"" + description + "\" (" + std::to_string(all[i].size()) +
-               " files)" + (i + 1 < all.size() ? ',' : '.');
-  }
-  throw Failure(message);
-}
-
-Paths
-PicturesIn(const fs::path & folder, const Paths & files)
-{
-  Paths pictures;
-  for (const fs::path & file : files)
-  {
-    const Format * format = FormatOf(file);
-    if (format != nullptr && (format->kind == FormatKind::Tiff || format->kind == FormatKind::Png))
+    if (colours[i] != colours[i + 1] || colours[i] != colours[i + 2])
     {
-      pictures.push_back(file);
+      return false;
     }
   }
-  if (pictures.empty())
-  {
-    throw Failure("The folder " + Quoted(folder) + " holds no DICOM, TIFF or PNG slices. Subfolders are not searched.");
-  }
-  return pictures;
+  return true;
 }
 
-std::vector<ImageFile>
-Open(const Paths & paths)
-{
-  return { paths.begin(), paths.end() };
-}
-
-Layout
-Stack(const std::vector<ImageFile> & slices)
-{
-  Layout layout = slices.front().GetLayout();
-  if (slices.size() == 1)
-  {
-    return layout;
-  }
-  for (const ImageFile & slice : slices)
-  {
-    const Layout own = slice.GetLayout();
-    if (own.geometry.size[2] != 1)
-    {
-      throw Failure(Quoted(slice.Path()) + " is a volume, not a slice. Name one such file instead of its folder.");
-    }
-    if (own.geometry.size != layout.geometry.size || own.pixel.components != layout.pixel.components)
-    {
-      throw Failure("The slices " + Quoted(slices.front().Path()) + " and " + Quoted(slice.Path()) +
-                    " differ in size or in their number of channels.");
-    }
-    constexpr double SameDirection = 1e-3;
-    if (!own.geometry.direction.GetVnlMatrix().is_equal(layout.geometry.direction.GetVnlMatrix(), SameDirection))
-    {
-      throw Failure("The slices " + Quoted(slices.front().Path()) + " and " + Quoted(slice.Path()) +
-                    " are not parallel.");
-    }
-    // PET slices each have a scale of their own, and so may have types of their own.
-    if (own.pixel.type != layout.pixel.type)
-    {
-      layout.pixel.type = cuda::ScalarTypeOf<double>;
-    }
-  }
-  layout.geometry.dimension = 3;
-  layout.geometry.size[2] = slices.size();
-  return layout;
-}
-
-using Vector3 = itk::Vector<double, 3>;
-
-Vector3
-NormalOf(const Geometry & geometry)
-{
-  return Vector3(geometry.direction.GetVnlMatrix().get_column(2).data_block());
-}
-
-Vector3
-PositionOf(const ImageFile & slice)
-{
-  return Vector3(slice.GetLayout().geometry.origin.data());
-}
-
-/** GDCM falls back to the order of instance numbers or names where positions repeat. */
+/** Calls `work` from several threads, with the first and the last of some pixels of a real type. */
+template <typename TWork>
 void
-SortByPosition(std::vector<ImageFile> & slices)
+ForEachChunk(const Raster & raster, const TWork & work)
 {
-  const Vector3 normal = NormalOf(slices.front().GetLayout().geometry);
-  std::sort(slices.begin(), slices.end(), [&normal](const ImageFile & a, const ImageFile & b) {
-    return PositionOf(a) * normal < PositionOf(b) * normal;
+  const std::size_t components = raster.layout.pixel.components;
+  InParallel(raster.ValueCount(), Chunk * components, [&](std::size_t begin, std::size_t end) {
+    cuda::detail::VisitReal(raster.layout.pixel.IsAnyOf<double>(), [&](auto zero) {
+      auto * values = static_cast<decltype(zero) *>(raster.pixels.get());
+      work(values + begin, values + end);
+    });
   });
 }
 
-/** Takes the third axis from the slices' positions, which also keeps a tilted gantry's shear. */
-void
-PlaceSlices(const std::vector<ImageFile> & slices, Geometry & geometry, const fs::path & folder)
+std::size_t
+CountNonFinite(const Raster & raster, std::optional<double> replacement)
 {
-  const auto position = [&](std::size_t i) { return PositionOf(slices[i]); };
-  const auto step = (position(slices.size() - 1) - position(0)) / static_cast<double>(slices.size() - 1);
-  for (std::size_t i = 1; i < slices.size(); ++i)
-  {
-    if (position(i) == position(i - 1))
+  std::atomic<std::size_t> total = 0;
+  ForEachChunk(raster, [&](auto * begin, auto * end) {
+    const auto isNonFinite = [](auto value) { return !std::isfinite(value); };
+    total += std::count_if(begin, end, isNonFinite);
+    if (replacement)
     {
-      throw Failure(Quoted(folder) + " is a time series or holds copies: several of its slices lie at one position.");
+      std::replace_if(begin, end, isNonFinite, *replacement);
     }
-  }
-  // Positions are decimal strings, often rounded to 0.1 mm.
-  constexpr double Tolerance = 0.2;
-  std::size_t      worst = 1;
-  const auto       misfit = [&](std::size_t i) { return (position(i) - position(i - 1) - step).GetNorm(); };
-  for (std::size_t i = 2; i < slices.size(); ++i)
-  {
-    worst = misfit(i) > misfit(worst) ? i : worst;
-  }
-  if (misfit(worst) > Tolerance * step.GetNorm())
-  {
-    std::ostringstream message;
-    message << "The slices in " << Quoted(folder)
-            << " are unevenly spaced, or one is missing: " << Quoted(slices[worst].Path().filename()) << " lies "
-            << (position(worst) - position(worst - 1)).GetNorm() << " mm from the one before, and the mean is "
-            << step.GetNorm() << " mm.";
-    throw Failure(message.str());
-  }
-  geometry.spacing[2] = step.GetNorm();
-  const Vector3 normal = NormalOf(geometry);
-  const auto    axis = step / step.GetNorm();
-  // Under a tenth of a degree is the rounding of the positions.
-  constexpr double LeastTilt = 2e-3;
-  for (unsigned int row = 0; row < 3 && (axis - normal).GetNorm() > LeastTilt; ++row)
-  {
-    geometry.direction(row, 2) = axis[row];
-  }
+  });
+  return total;
+}
+
+void
+Turn(const Raster & vectors, const Matrix3 & frame)
+{
+  const unsigned int components = vectors.layout.pixel.components;
+  ForEachChunk(vectors, [&](auto * pixel, auto * end) {
+    for (; pixel != end; pixel += components)
+    {
+      const Vector3 turned = frame * Vector3(pixel[0], pixel[1], components == 3 ? pixel[2] : 0);
+      std::copy_n(turned.begin(), components, pixel);
+    }
+  });
 }
 } // namespace
 
-Input::Input(const fs::path & path, unsigned int series)
+bool
+TakesWhole(Takes takes, const Layout & layout)
 {
-  const bool               isFolder = fs::is_directory(path);
-  const Paths              files = isFolder ? FilesIn(path) : Paths{ path };
-  const std::vector<Paths> dicom = isFolder ? DicomSeriesIn(path, files) : std::vector<Paths>{};
-  if (dicom.empty())
+  return takes == Takes::Vectors || takes == Takes::Field ||
+         (takes == Takes::ScalarsOrTensors && layout.TensorDimension() != 0);
+}
+
+Input::Input(const fs::path & path, const Options & options, Takes takes, double unit)
+  : m_Path(path)
+  , m_File(Open(path, options.Has("series") ? options.Count("series") : 0))
+  , m_Layout(m_File.layout)
+{
+  const double scale = ChooseGeometry(options, unit);
+  ChoosePixels(options, takes);
+  ChooseFrame(options, takes, scale);
+  if (options.Has("replace-non-finite"))
   {
-    if (series != 0)
+    m_Replacement = options.Number("replace-non-finite");
+  }
+}
+
+double
+Input::ChooseGeometry(const Options & options, double unit)
+{
+  Geometry &   geometry = m_Layout.geometry;
+  const double wanted = unit > 0 ? unit : m_File.workingUnit;
+  const double scale = geometry.unit > 0 && wanted > 0 ? geometry.unit / wanted : 1;
+  geometry.unit = scale != 1 ? wanted : geometry.unit;
+  geometry.origin *= scale;
+  for (unsigned int axis = 0; axis < (geometry.dimension == 3 && m_File.knowsSliceDistance ? 3 : 2); ++axis)
+  {
+    geometry.spacing[axis] *= scale;
+  }
+
+  if (const auto spacing = options.Numbers("spacing"); !spacing.empty())
+  {
+    if (spacing.size() != geometry.dimension && spacing.size() != geometry.SpannedAxes())
     {
-      throw Failure("--series needs a DICOM folder, and " + Quoted(path) + " is not one.");
+      throw Failure("--spacing takes a value for each axis, and the input is " + Describe(geometry) + '.');
     }
-    m_Files = Open(isFolder ? PicturesIn(path, files) : files);
-    m_Layout = Stack(m_Files);
+    std::copy(spacing.begin(), spacing.end(), geometry.spacing.begin());
+    geometry.unit = geometry.isAnatomical || geometry.unit < 1 ? geometry.unit : 0;
+  }
+  else if (!m_File.knowsSliceDistance && geometry.SpannedAxes() == 3)
+  {
+    if (constexpr double Tolerance = 1e-5; std::abs(geometry.spacing[0] - 1) > Tolerance)
+    {
+      Warn(Quoted(m_Path) + " has pixels of " + Text(geometry.spacing[0]) + " x " + Text(geometry.spacing[1]) + ' ' +
+           NameOfUnit(geometry.unit) +
+           ", but no distance between its slices. Lengths are counted in pixels and slices " +
+           "unless --spacing gives all three.");
+    }
+    geometry.spacing = { 1, geometry.spacing[1] / geometry.spacing[0], 1 };
+    geometry.unit = 0;
+  }
+
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    if (!(geometry.spacing[axis] > 0) || !std::isfinite(geometry.spacing[axis]))
+    {
+      throw Failure("The spacing of " + Quoted(m_Path) + " along axis " + std::to_string(axis) +
+                    " is not a positive number. Give one with --spacing.");
+    }
+  }
+  if (constexpr double LeastVolume = 1e-6; !(std::abs(vnl_det(geometry.direction)) > LeastVolume))
+  {
+    throw Unreadable(m_Path, "the directions of its axes do not span a space");
+  }
+  return scale;
+}
+
+void
+Input::ChoosePixels(const Options & options, Takes takes)
+{
+  auto & [geometry, pixel, series] = m_Layout;
+  if (options.Has("channel") && takes != Takes::Field)
+  {
+    m_Channel = options.Count("channel");
+  }
+  const bool isTensor = takes == Takes::ScalarsOrTensors && m_File.seriesIsList && series.count == 6 && pixel.IsReal();
+  if (pixel.components == 1 && series.count > 1 && series.count <= UINT16_MAX &&
+      (m_Channel || isTensor || takes == Takes::Vectors || takes == Takes::Field))
+  {
+    pixel = { pixel.type, static_cast<unsigned int>(std::exchange(series, {}).count), PixelKind::Vector };
+  }
+  if (m_Channel && *m_Channel >= pixel.components)
+  {
+    throw Failure("--channel counts from 0, and " + Quoted(m_Path) + " holds " + Describe(pixel) + '.');
+  }
+  if (m_Channel || !TakesWhole(takes, m_Layout))
+  {
+    // Colours pass for now: palettes and RGB files often hold only greys.
+    if (!m_Channel && pixel.components > 1 && pixel.kind != PixelKind::Colour)
+    {
+      throw NotScalar(m_Path, Describe(pixel));
+    }
+    pixel = { pixel.type };
+  }
+}
+
+void
+Input::ChooseFrame(const Options & options, Takes takes, double scale)
+{
+  auto & [geometry, pixel, series] = m_Layout;
+  if ((takes != Takes::Vectors && takes != Takes::Field) || pixel.kind == PixelKind::Colour ||
+      pixel.kind == PixelKind::Tensor || pixel.components < geometry.SpannedAxes() ||
+      pixel.components > geometry.dimension)
+  {
     return;
   }
-  m_Files = Open(ChooseSeries(dicom, series, path));
-  SortByPosition(m_Files);
-  m_Layout = Stack(m_Files);
-  if (m_Files.size() > 1)
+  const std::string & named = options.Word("components");
+  const Vector3 &     spacing = geometry.spacing;
+  Matrix3             frame = named.empty()    ? m_File.frame
+                              : named == "lps" ? Diagonal(1, 1, 1)
+                              : named == "ras" ? Diagonal(-1, -1, 1)
+                                               : geometry.direction;
+  frame *= named == "pixels" ? Diagonal(spacing[0], spacing[1], spacing[2])
+                             : Diagonal(1, 1, 1) * (takes == Takes::Field ? scale : 1);
+  if (takes == Takes::Field && named.empty() && m_File.layout.pixel.components == 1 && frame.is_identity() &&
+      !m_File.seriesIsList)
   {
-    PlaceSlices(m_Files, m_Layout.geometry, path);
+    Warn(Quoted(m_Path) + " does not say in which axes its vectors are. They are taken to be ITK's (LPS); " +
+         "--components chooses others.");
   }
+  if (!frame.is_identity())
+  {
+    m_Frame = frame;
+    pixel.type = cuda::detail::NeedsDouble(pixel.type) ? cuda::ScalarTypeOf<double> : cuda::ScalarTypeOf<float>;
+  }
+}
+
+double
+Input::Bytes() const
+{
+  const bool isCopied = m_File.layout.pixel.components > 1 || m_Layout.pixel.components > 1 || m_Channel;
+  return m_File.layout.Bytes() + (isCopied ? m_Layout.Bytes() : 0);
 }
 
 Raster
 Input::Read() const
 {
-  if (m_Files.size() == 1)
+  Raster raster = m_File.read();
+  if (const auto & [geometry, pixel, series] = m_File.layout; series.count != m_Layout.series.count)
   {
-    return m_Files.front().Read();
+    Layout  layout{ geometry, { pixel.type, static_cast<unsigned int>(series.count), PixelKind::Vector } };
+    Strides strides = Strides::Of(m_File.layout);
+    for (std::size_t c = 1; c < series.count; ++c)
+    {
+      strides.components.push_back(c * geometry.PixelCount());
+    }
+    raster = m_Channel ? raster.Volume(*m_Channel) : Gather(raster.pixels, layout, strides);
   }
-  Raster            volume = Raster::Allocate(m_Layout);
-  const std::size_t sliceBytes = m_Layout.geometry.PixelCount() / m_Files.size() * m_Layout.pixel.Bytes();
-  for (std::size_t i = 0; i < m_Files.size(); ++i)
+  else if (pixel.components != m_Layout.pixel.components)
   {
-    const Raster slice = Convert(m_Files[i].Read(), m_Layout.pixel.type);
-    std::memcpy(static_cast<char *>(volume.pixels.get()) + i * sliceBytes, slice.pixels.get(), sliceBytes);
+    if (!m_Channel && !IsGrey(raster))
+    {
+      throw NotScalar(m_Path, "colours");
+    }
+    raster = ExtractComponent(raster, m_Channel.value_or(0));
   }
-  return volume;
+  raster = { m_Layout, Convert(raster, m_Layout.pixel.type).pixels };
+
+  if (const std::size_t count = m_Layout.pixel.IsReal() ? CountNonFinite(raster, m_Replacement) : 0; count > 0)
+  {
+    Warn(Quoted(m_Path) + " holds " + std::to_string(count) + (count == 1 ? " value that is" : " values that are") +
+         " NaN or infinite" +
+         (m_Replacement ? ", now " + Text(*m_Replacement) + '.'
+                        : ". One is enough to spoil a Gaussian or a diffusion everywhere; see --replace-non-finite."));
+  }
+  if (m_Frame)
+  {
+    Turn(raster, *m_Frame);
+  }
+  return raster;
+}
+
+Paths
+FilesOf(const fs::path & path)
+try
+{
+  if (fs::is_directory(path))
+  {
+    Paths dicom;
+    Paths pictures{ path };
+    for (const fs::path & file : FilesIn(path))
+    {
+      if (const Format * format = FormatOfExisting(file);
+          format != nullptr && (format->IsPicture() || format->open == OpenDicom))
+      {
+        (format->IsPicture() ? pictures : dicom).push_back(file);
+      }
+    }
+    return dicom.empty() ? pictures : dicom;
+  }
+  // These may name other files, under any of their extensions.
+  const Format * format = FormatOfExisting(path);
+  Paths          files =
+    format != nullptr && !format->IsPicture() && format->open != OpenDicom ? OpenFile(path).dataFiles : Paths{};
+  files.push_back(path);
+  return files;
+}
+catch (const std::exception &)
+{
+  // Reading it will give the cause.
+  return { path, fs::path(path).replace_extension(".raw") };
 }
 } // namespace cli

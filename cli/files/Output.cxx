@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "files/Output.h"
 
-#include "Messages.h"
-#include "files/Integrity.h"
-#include "files/ScratchFolder.h"
+#include "files/Input.h"
+#include "files/StagedFile.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <fstream>
 
@@ -14,219 +12,174 @@ namespace cli
 {
 namespace
 {
-namespace fs = std::filesystem;
-
-bool
-IsPicture(const Format & format)
-{
-  return format.kind == FormatKind::Tiff || format.kind == FormatKind::Png;
-}
-
-bool
-IsSheared(const Geometry & geometry)
-{
-  constexpr double Tolerance = 1e-3;
-  const auto &     axes = geometry.direction.GetVnlMatrix();
-  return !(axes.transpose() * axes).is_identity(Tolerance);
-}
-
-/** What `format` lacks for `layout`; empty if nothing. */
+/** A header takes '%' for a pattern, "LIST" for a list and "c:" for a drive, and drops spaces at the start. */
 std::string
-Shortfall(const Format & format, const Layout & layout)
+NameForHeader(std::string name)
 {
-  const auto & [geometry, pixel] = layout;
-  const auto isAny = [type = pixel.type](auto... zeros) {
-    return ((type == cuda::ScalarTypeOf<decltype(zeros)>) || ...);
-  };
-  const bool plain = pixel.components == 1 || pixel.IsColour();
-  if (format.kind == FormatKind::Png && geometry.SpannedAxes() == 3)
-  {
-    return "a volume";
-  }
-  if ((format.kind == FormatKind::Png && !(plain && isAny(std::uint8_t{}, std::uint16_t{}))) ||
-      (format.kind == FormatKind::Tiff &&
-       !(plain && isAny(std::uint8_t{}, std::int8_t{}, std::uint16_t{}, std::int16_t{}, float{}))))
-  {
-    return Describe(pixel);
-  }
-  constexpr std::size_t LongestNiftiAxis = 32767;
-  if (format.kind == FormatKind::Nifti &&
-      *std::max_element(geometry.size.begin(), geometry.size.end()) > LongestNiftiAxis)
-  {
-    return "an axis of over " + std::to_string(LongestNiftiAxis) + " pixels";
-  }
-  return format.kind == FormatKind::Nifti && IsSheared(geometry) ? "axes that are not at right angles" : "";
+  std::replace_if(
+    name.begin(), name.end(), [](unsigned char c) { return c < ' ' || std::strchr("%:=\\", c) != nullptr; }, '_');
+  return name.rfind("LIST", 0) == 0 || name.front() == ' ' || name.front() == '~' ? '_' + name : name;
 }
 
-void
-SetHeader(itk::ImageIOBase & io, const Format & format, const Layout & layout)
+bool
+Describes(const fs::path & header, const fs::path & data)
 {
-  const auto & [geometry, pixel] = layout;
-  const unsigned int dimension = IsPicture(format) ? geometry.SpannedAxes() : geometry.dimension;
-  itk::ImageIORegion region(dimension);
-  io.SetNumberOfDimensions(dimension);
-  for (unsigned int axis = 0; axis < dimension; ++axis)
-  {
-    region.SetSize(axis, geometry.size[axis]);
-    io.SetDimensions(axis, geometry.size[axis]);
-    io.SetSpacing(axis, geometry.spacing[axis]);
-    io.SetOrigin(axis, geometry.origin[axis]);
-    const auto direction = geometry.direction.GetVnlMatrix().get_column(axis);
-    io.SetDirection(axis, std::vector<double>(direction.begin(), direction.begin() + dimension));
-  }
-  io.SetIORegion(region);
-  io.SetComponentType(ComponentEnumOf(pixel.type));
-  io.SetNumberOfComponents(pixel.components);
-  // ITK writes neither 2D tensors to NRRD nor covariant vectors to NIfTI.
-  const bool asVector = format.kind == FormatKind::Nrrd
-                          ? pixel.kind == itk::IOPixelEnum::SYMMETRICSECONDRANKTENSOR && pixel.components == 3
-                          : pixel.kind == itk::IOPixelEnum::COVARIANTVECTOR;
-  io.SetPixelType(asVector ? itk::IOPixelEnum::VECTOR : pixel.kind);
-  io.SetUseCompression(format.kind == FormatKind::Png);
+  std::error_code missing;
+  const Paths     files = fs::exists(header) ? FilesOf(header) : Paths{};
+  return std::any_of(
+    files.begin(), files.end(), [&](const fs::path & file) { return fs::equivalent(file, data, missing); });
 }
 
-/** The writers do not check their last flush, so errno is the only trace of its failure. */
-void
-RequireNoWriteError(const fs::path & shown)
+template <typename TAction>
+auto
+Attempt(const fs::path & shown, const TAction & action)
+try
 {
-  const int error = errno;
-#ifdef EDQUOT
-  const bool overQuota = error == EDQUOT;
-#else
-  const bool overQuota = false;
-#endif
-  if (error == ENOSPC || error == EFBIG || error == EIO || overQuota)
-  {
-    throw Failure("Cannot write " + Quoted(shown) + ": " + std::strerror(error) + '.');
-  }
+  return action();
 }
-
-/** zlib-ng gives up after a short write, which leaves no trace in errno. */
-void
-RequireWholeGzip(const fs::path & written, const fs::path & shown)
+catch (const fs::filesystem_error & error)
 {
-  try
-  {
-    RequireWholeNifti(written, shown);
-  }
-  catch (const Failure &)
-  {
-    throw Failure("Cannot write " + Quoted(shown) + ": the file came out incomplete. The disk may be full.");
-  }
-}
-
-void
-Replace(const fs::path & target, const fs::path & written)
-{
-  if (fs::exists(target))
-  {
-    std::error_code unsupported;
-    fs::permissions(written, fs::status(target).permissions(), unsupported);
-  }
-  fs::rename(written, target);
+  throw Unwritable(shown, error.code().message());
 }
 } // namespace
 
-Output::Output(const fs::path & path)
-  : m_Shown(path)
-  , m_Format(FormatOf(path))
+void
+Claims::Protect(const Paths & inputs)
 {
-  const auto refuse = [&](const std::string & cause) {
-    return Failure("Cannot write " + Quoted(path) + ": " + cause + '.');
-  };
-  if (m_Format == nullptr || m_Format->kind == FormatKind::Dicom)
+  for (const fs::path & input : inputs)
   {
-    throw refuse("its extension is none of .nrrd, .nhdr, .mha, .mhd, .nii, .nii.gz, .tif, .tiff and .png");
-  }
-  try
-  {
-    m_Path = fs::weakly_canonical(fs::absolute(path));
-    if (!fs::is_directory(m_Path.parent_path()))
-    {
-      throw refuse("its folder does not exist");
-    }
-    if (fs::exists(m_Path) && !fs::is_regular_file(m_Path))
-    {
-      throw refuse("it exists, and is not a regular file");
-    }
-    if (fs::exists(m_Path) && !std::ofstream(m_Path, std::ios::app))
-    {
-      throw refuse(std::strerror(errno));
-    }
-    if (m_Format->dataExtension != nullptr && !fs::exists(m_Path) && fs::exists(WithExtension(m_Format->dataExtension)))
-    {
-      throw refuse("its pixels would replace " + Quoted(WithExtension(m_Format->dataExtension).filename()));
-    }
-    const ScratchFolder trial(m_Path.parent_path());
-  }
-  catch (const fs::filesystem_error & error)
-  {
-    throw refuse(error.code().message());
+    std::error_code missing;
+    m_Inputs.emplace(fs::is_directory(input, missing) ? fs::file_time_type{} : fs::last_write_time(input, missing),
+                     input);
   }
 }
 
 fs::path
-Output::WithExtension(const char * extension) const
+Claims::Claim(const fs::path & shown)
 {
-  return fs::path(m_Path).replace_extension(extension);
+  return Attempt(shown, [&] {
+    fs::path path = fs::weakly_canonical(fs::absolute(shown));
+    if (!fs::is_directory(path.parent_path()))
+    {
+      throw Unwritable(shown, "its folder does not exist");
+    }
+    const bool exists = fs::exists(path);
+    if (exists && !fs::is_regular_file(path))
+    {
+      throw Unwritable(shown, "it exists, and is not a regular file");
+    }
+    const auto isInput = [this](const fs::path & file, fs::file_time_type time) {
+      const auto [first, last] = m_Inputs.equal_range(time);
+      return std::any_of(first, last, [&](const auto & input) { return fs::equivalent(input.second, file); });
+    };
+    if ((exists && isInput(path, fs::last_write_time(path))) || !m_Outputs.insert(path).second)
+    {
+      throw Unwritable(shown, "the inputs, their pixels and all that is written must be different files");
+    }
+    if (const Format * format = FormatOf(path);
+        format != nullptr && format->IsPicture() && isInput(path.parent_path(), {}))
+    {
+      throw Unwritable(shown, "it would become one of the input's slices");
+    }
+    if (exists && !std::ofstream(path, std::ios::app))
+    {
+      throw Unwritable(shown, std::strerror(errno));
+    }
+    const StagedFile trial(path);
+    return path;
+  });
+}
+
+Output::Output(const fs::path & path, bool compress, Claims & claims)
+  : m_Shown(path)
+  , m_Format(FormatOf(path))
+{
+  if (m_Format == nullptr || m_Format->write == nullptr)
+  {
+    throw Unwritable(path, "its extension is none of .nrrd, .nhdr, .mha, .mhd, .nii, .nii.gz, .tif, .tiff and .png");
+  }
+  if (compress && m_Format == FormatOf(".nii"))
+  {
+    throw Unwritable(path, "--compress does not apply to .nii. Name it .nii.gz");
+  }
+  m_Compress = compress || m_Format == FormatOf(".nii.gz");
+  m_Path = claims.Claim(path);
+  if (m_Format->dataExtension != nullptr)
+  {
+    ChooseDataFile(claims);
+  }
+}
+
+void
+Output::ChooseDataFile(Claims & claims)
+{
+  // A reader looks for the pixels beside the link, so a header would need two sets of them.
+  if (fs::is_symlink(m_Shown) && !fs::equivalent(fs::absolute(m_Shown).parent_path(), m_Path.parent_path()))
+  {
+    throw Unwritable(m_Shown, "it is a link into another folder, where its pixels would not be found");
+  }
+  const char * extension = m_Compress ? m_Format->compressedDataExtension : m_Format->dataExtension;
+  m_DataPath = m_Path.parent_path() / NameForHeader(m_Path.stem().string() + extension);
+  const fs::path twin = fs::path(m_Path).replace_extension(m_Format->open == OpenNrrd ? ".mhd" : ".nhdr");
+  if (fs::exists(m_DataPath) && (!Describes(m_Path, m_DataPath) || Describes(twin, m_DataPath)))
+  {
+    throw Unwritable(m_Shown,
+                     "its pixels would replace " + Quoted(m_DataPath.filename()) + ", which is not its own alone");
+  }
+  claims.Claim(m_DataPath);
 }
 
 void
 Output::RequireHolds(const Layout & layout) const
 {
-  if (const std::string shortfall = Shortfall(*m_Format, layout); !shortfall.empty())
+  if (const std::string shortfall = m_Format->shortfall != nullptr ? m_Format->shortfall(layout) : "";
+      !shortfall.empty())
   {
-    throw Failure("Cannot write " + Quoted(m_Shown) + ": " + m_Format->Name() + " does not hold " + shortfall +
-                  ". Use .nrrd or .mha, and --preview for a picture.");
+    const bool byType = layout.pixel.components == 1 && shortfall == Describe(layout.pixel);
+    throw Unwritable(m_Shown,
+                     m_Format->name + (" does not hold " + shortfall) + ". Use " + (byType ? "--type, or " : "") +
+                       ".nrrd or .mha, and --preview for a picture");
   }
 }
 
-bool
-Output::Replaces(const fs::path & other) const
+int
+Output::Copies(const Layout & layout) const
 {
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(other));
-  return resolved == m_Path ||
-         (m_Format->dataExtension != nullptr && resolved == WithExtension(m_Format->dataExtension));
+  return (m_Compress ? 1 : 0) + (m_Format->open == OpenNifti && layout.pixel.components > 1 ? 1 : 0);
 }
 
 void
 Output::Write(const Raster & raster) const
 {
-  const bool detached = m_Format->dataExtension != nullptr;
-  PassOnWarnings(RunQuietly("Cannot write " + Quoted(m_Shown), [&] {
-    // Under a lower-case extension, which every writer takes. A header names its data file, so that keeps its stem.
-    const ScratchFolder scratch(m_Path.parent_path());
-    const fs::path written = scratch.Path() / ((detached ? m_Path.stem().string() : "output") + m_Format->extension);
-    const auto     io = m_Format->NewIO();
-    SetHeader(*io, *m_Format, raster.layout);
-    io->SetFileName(written.string());
-    errno = 0;
-    try
+  Attempt(m_Shown, [&] {
+    const StagedFile          file(m_Path);
+    std::optional<StagedFile> data;
+    if (!m_DataPath.empty())
     {
-      io->Write(raster.pixels.get());
+      data.emplace(m_DataPath);
     }
-    catch (const itk::ExceptionObject &)
+    m_Format->write(raster,
+                    { m_Shown, file.Path(), data ? data->Path() : "", m_DataPath.filename().string(), m_Compress });
+    if (data)
     {
-      RequireNoWriteError(m_Shown);
-      throw;
+      data->Commit();
     }
-    RequireNoWriteError(m_Shown);
-    if (written.extension() == ".gz")
-    {
-      RequireWholeGzip(written, m_Shown);
-    }
-    if (detached)
-    {
-      Replace(WithExtension(m_Format->dataExtension), fs::path(written).replace_extension(m_Format->dataExtension));
-    }
-    Replace(m_Path, written);
-  }));
-
+    file.Commit();
+  });
   const Geometry & geometry = raster.layout.geometry;
-  if (IsPicture(*m_Format) &&
-      (geometry.origin != Geometry{}.origin || geometry.direction != Geometry{}.direction || geometry.spacing[2] != 1))
+  if (m_Format->IsPicture() && (!geometry.origin.is_zero() || !geometry.direction.is_identity()))
   {
-    Complain(std::string("warning: ") + m_Format->Name() + " keeps no origin, direction or distance between slices.");
+    Warn(std::string(m_Format->name) + " keeps no origin or direction.");
   }
+}
+
+void
+WriteText(const std::string & text, const fs::path & claimed, const fs::path & shown)
+{
+  Attempt(shown, [&] {
+    const StagedFile file(claimed);
+    WriteBlocks({ Block(text) }, file.Path(), shown);
+    file.Commit();
+  });
 }
 } // namespace cli

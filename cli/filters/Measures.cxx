@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "filters/Builders.h"
-#include "filters/Pipeline.h"
+#include "filters/Grids.h"
 
 #include "itkCudaHessianRecursiveGaussianImageFilter.h"
 #include "itkCudaMultiScaleHessianBasedMeasureImageFilter.h"
@@ -13,48 +13,72 @@ namespace
 template <unsigned int VDimension>
 using Hessians = itk::Image<itk::SymmetricSecondRankTensor<double, VDimension>, VDimension>;
 
-/** Appends the Hessian unless the input holds tensors already, and calls `build` with the types for what follows. */
+void
+AppendHessian(Pipeline & pipeline, const Options & options, double sign)
+{
+  AssumeRightAngles(pipeline, options);
+  View view = ViewForDerivatives(pipeline, options, 2);
+  view.factor *= sign;
+  WithImageTypes(pipeline, [&](auto types) {
+    using Filter = itk::CudaHessianRecursiveGaussianImageFilter<typename decltype(types)::Image>;
+    AppendGaussian(pipeline, Filter::New(), options, view, PixelKind::Tensor);
+  });
+  pipeline.layout.pixel.inGridAxes = true;
+}
+
+/** Appends the Hessian unless the input holds tensors already, and calls `build` with the types and the view for what
+ * follows. The tensors are multiplied by `sign`. */
 template <typename TBuild>
 void
-WithHessians(Pipeline & pipeline, const TBuild & build)
+WithHessians(Pipeline & pipeline, const Options & options, double sign, const TBuild & build)
 {
-  const unsigned int dimension = TensorDimensionOf(pipeline.input);
+  const Layout       input = pipeline.layout;
+  const unsigned int dimension = input.TensorDimension();
   if (dimension == 0)
   {
-    BuildHessian(pipeline);
+    AppendHessian(pipeline, options, sign);
   }
-  WithImageTypes(pipeline.input.pixel.type, dimension == 0 ? pipeline.input.geometry.SpannedAxes() : dimension, build);
+  else
+  {
+    options.Refuse({ "sigma", "normalize", "approximate" }, "an input that holds tensors already");
+  }
+  // No lengths come into a measure, so it takes the grid as it finds it.
+  View view = pipeline.Current().view;
+  view.factor = dimension == 0 ? 1 : sign;
+  WithImageTypes(input.pixel.type, dimension == 0 ? input.geometry.SpannedAxes() : dimension, [&](auto types) {
+    build(types, view);
+  });
 }
 
 template <typename TReal, unsigned int VDimension>
 auto
-NewObjectness(const Settings & settings)
+NewObjectness(const Options & options)
 {
-  if (settings.objectDimension >= VDimension)
+  if (options.Count("object-dimension") >= VDimension)
   {
     throw Failure("--object-dimension must be under the input's " + std::to_string(VDimension) + " dimensions.");
   }
   auto filter =
     itk::CudaHessianToObjectnessMeasureImageFilter<Hessians<VDimension>, itk::Image<TReal, VDimension>>::New();
-  filter->SetObjectDimension(settings.objectDimension);
-  filter->SetAlpha(settings.alpha);
-  filter->SetBeta(settings.beta);
-  filter->SetGamma(settings.gamma);
-  filter->SetBrightObject(!settings.dark);
-  filter->SetScaleObjectnessMeasure(!settings.unscaled);
+  filter->SetObjectDimension(options.Count("object-dimension"));
+  filter->SetAlpha(options.Number("alpha"));
+  filter->SetBeta(options.Number("beta"));
+  filter->SetGamma(options.Number("gamma"));
+  filter->SetBrightObject(!options.Has("dark"));
+  filter->SetScaleObjectnessMeasure(!options.Has("unscaled"));
   return filter;
 }
 
 /** Calls `use` with a new vesselness filter, which exists for volumes only. */
 template <typename TReal, unsigned int VDimension, typename TUse>
 void
-WithVesselness(const Settings & settings, const TUse & use)
+WithVesselness(const Options & options, const TUse & use)
 {
   if constexpr (VDimension == 3)
   {
     const auto filter = itk::CudaHessian3DToVesselnessMeasureImageFilter<TReal>::New();
-    filter->SetAlpha1(settings.alpha1);
-    filter->SetAlpha2(settings.alpha2);
+    filter->SetAlpha1(options.Number("alpha1"));
+    filter->SetAlpha2(options.Number("alpha2"));
     use(filter);
   }
   else
@@ -62,90 +86,94 @@ WithVesselness(const Settings & settings, const TUse & use)
     throw Failure("Vesselness needs a volume, and the input is 2D. Objectness finds lines in 2D too.");
   }
 }
+
+/** Sato's measure knows only bright lines, which dark ones become in the negative. */
+double
+SignForVesselness(const Options & options)
+{
+  return options.Has("dark") ? -1 : 1;
+}
+
+/** A projection would show only the outermost of several plates. */
+Look
+LookOfObjects(const Options & options)
+{
+  return options.Count("object-dimension") < 2 ? Look::Projections : Look::Slices;
+}
 } // namespace
 
-unsigned int
-TensorDimensionOf(const Layout & layout)
+void
+BuildHessian(Pipeline & pipeline, const Options & options)
 {
-  const auto & [geometry, pixel] = layout;
-  const bool real = pixel.type == cuda::ScalarTypeOf<float> || pixel.type == cuda::ScalarTypeOf<double>;
-  if (!real || pixel.IsColour())
-  {
-    return 0;
-  }
-  if (pixel.components == 6 && geometry.dimension == 3)
-  {
-    return 3;
-  }
-  return pixel.components == 3 && geometry.SpannedAxes() == 2 ? 2 : 0;
+  AppendHessian(pipeline, options, 1);
 }
 
 void
-BuildHessian(Pipeline & pipeline)
+BuildEigenvalues(Pipeline & pipeline, const Options & options)
 {
-  RequireLongAxes(pipeline);
-  WithImageTypes(pipeline, [&](auto types) {
-    using Filter = itk::CudaHessianRecursiveGaussianImageFilter<typename decltype(types)::Image>;
-    SetGaussian(pipeline.Append(Filter::New(), itk::IOPixelEnum::SYMMETRICSECONDRANKTENSOR), pipeline.settings);
-  });
-}
-
-void
-BuildEigenvalues(Pipeline & pipeline)
-{
-  WithHessians(pipeline, [&](auto types) {
+  WithHessians(pipeline, options, 1, [&](auto types, const View & view) {
     constexpr unsigned int D = decltype(types)::Dimension;
     using Filter = itk::CudaSymmetricEigenAnalysisImageFilter<Hessians<D>, itk::Image<itk::FixedArray<double, D>, D>>;
-    auto & filter = pipeline.Append(Filter::New(), itk::IOPixelEnum::VECTOR);
+    auto & filter = pipeline.Append(Filter::New(), view, PixelKind::Vector);
     filter.SetDimension(D);
-    filter.OrderEigenValuesBy(pipeline.settings.byMagnitude ? itk::EigenValueOrderEnum::OrderByMagnitude
-                                                            : itk::EigenValueOrderEnum::OrderByValue);
+    filter.OrderEigenValuesBy(options.Has("by-magnitude") ? itk::EigenValueOrderEnum::OrderByMagnitude
+                                                          : itk::EigenValueOrderEnum::OrderByValue);
   });
 }
 
 void
-BuildObjectness(Pipeline & pipeline)
+BuildObjectness(Pipeline & pipeline, const Options & options)
 {
-  WithHessians(pipeline, [&](auto types) {
+  const Layout input = pipeline.layout;
+  WithHessians(pipeline, options, 1, [&](auto types, const View & view) {
     using T = decltype(types);
-    pipeline.Append(NewObjectness<typename T::Real, T::Dimension>(pipeline.settings));
+    pipeline.Append(NewObjectness<typename T::Real, T::Dimension>(options), view);
   });
-  pipeline.PreferFloat();
+  pipeline.PreferFloat(input);
+  pipeline.look = LookOfObjects(options);
 }
 
 void
-BuildVesselness(Pipeline & pipeline)
+BuildVesselness(Pipeline & pipeline, const Options & options)
 {
-  WithHessians(pipeline, [&](auto types) {
+  const Layout input = pipeline.layout;
+  WithHessians(pipeline, options, SignForVesselness(options), [&](auto types, const View & view) {
     using T = decltype(types);
-    WithVesselness<typename T::Real, T::Dimension>(pipeline.settings,
-                                                   [&](const auto & filter) { pipeline.Append(filter); });
+    WithVesselness<typename T::Real, T::Dimension>(options,
+                                                   [&](const auto & filter) { pipeline.Append(filter, view); });
   });
-  pipeline.PreferFloat();
+  pipeline.PreferFloat(input);
+  pipeline.look = Look::Projections;
 }
 
 void
-BuildMultiScale(Pipeline & pipeline)
+BuildMultiScale(Pipeline & pipeline, const Options & options)
 {
-  const Settings & settings = pipeline.settings;
-  if (settings.sigmaMaximum < settings.sigmaMinimum)
+  const Layout input = pipeline.layout;
+  const bool   isVesselness = options.Word("measure") == "vesselness";
+  isVesselness ? options.Refuse({ "object-dimension", "alpha", "beta", "gamma", "unscaled" }, "vesselness")
+                 : options.Refuse({ "alpha1", "alpha2" }, "objectness. It goes with --measure vesselness");
+  if (options.Number("sigma-max") < options.Number("sigma-min"))
   {
     throw Failure("--sigma-min is above --sigma-max.");
   }
-  RequireLongAxes(pipeline);
+  AssumeRightAngles(pipeline, options);
+  View view = ViewForGaussians(pipeline, Vector3(options.Number("sigma-max")));
+  view.factor = isVesselness ? SignForVesselness(options) : 1;
   WithImageTypes(pipeline, [&](auto types) {
     using T = decltype(types);
     using Filter =
       itk::CudaMultiScaleHessianBasedMeasureImageFilter<typename T::Image, Hessians<T::Dimension>, typename T::Image>;
-    auto & filter = pipeline.Append(Filter::New());
-    filter.SetSigmaMinimum(settings.sigmaMinimum);
-    filter.SetSigmaMaximum(settings.sigmaMaximum);
-    filter.SetNumberOfSigmaSteps(settings.steps);
-    filter.SetApproximate(settings.approximate);
+    auto & filter = pipeline.Append(Filter::New(), view);
+    filter.SetSigmaMinimum(options.Number("sigma-min") * view.magnification);
+    filter.SetSigmaMaximum(options.Number("sigma-max") * view.magnification);
+    filter.SetNumberOfSigmaSteps(options.Count("steps"));
+    filter.SetApproximate(options.Has("approximate"));
     const auto use = [&filter](const auto & measure) { filter.SetHessianToMeasureFilter(measure); };
-    settings.measure == "vesselness" ? WithVesselness<typename T::Real, T::Dimension>(settings, use)
-                                     : use(NewObjectness<typename T::Real, T::Dimension>(settings));
+    isVesselness ? WithVesselness<typename T::Real, T::Dimension>(options, use)
+                 : use(NewObjectness<typename T::Real, T::Dimension>(options));
   });
-  pipeline.PreferFloat();
+  pipeline.PreferFloat(input);
+  pipeline.look = LookOfObjects(options);
 }
 } // namespace cli

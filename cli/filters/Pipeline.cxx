@@ -1,79 +1,125 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "filters/Pipeline.h"
 
+#include "filters/Adapter.h"
+
 #include <algorithm>
 
 namespace cli
 {
-Pipeline::Pipeline(const Layout & inputLayout, const Settings & parameters)
-  : input(inputLayout)
-  , settings(parameters)
-  , output(inputLayout)
+namespace
+{
+Layout
+Seen(Layout layout, const View & view)
+{
+  Geometry & geometry = layout.geometry;
+  geometry.spacing *= view.magnification;
+  geometry.direction = view.forDerivatives ? geometry.DualDirection() : geometry.direction;
+  return layout;
+}
+
+/** The flag is off while the image is made: on the CPU, the inner filters of ITK's Demons would release the field. */
+void
+KeepOnDevice(itk::DataObject & image)
+{
+  image.ReleaseDataFlagOn();
+  image.GetSource()->AddObserver(itk::StartEvent(), [&image](const itk::EventObject &) { image.ReleaseDataFlagOff(); });
+  image.GetSource()->AddObserver(itk::EndEvent(), [&image](const itk::EventObject &) { image.ReleaseDataFlagOn(); });
+}
+
+/** Updates the image. */
+Raster
+RasterOf(const Pipeline::Stream & stream)
+{
+  if (!stream.image)
+  {
+    return stream.source;
+  }
+  stream.image->Update();
+  Layout layout = stream.layout;
+  layout.pixel.type = stream.kind->component;
+  return { layout, { stream.kind->access(*stream.image)->ForReading().data, [image = stream.image](void *) {} } };
+}
+} // namespace
+
+Pipeline::Pipeline(const Raster & input, Placement where)
+  : placement(where)
+  , layout(input.layout)
+  , m_Stream{ input.layout, input }
 {}
 
-template <unsigned int VDimension>
-void
-Pipeline::SetGeometry(itk::ImageBase<VDimension> & image) const
+itk::DataObject *
+Pipeline::FeedAs(Stream & stream, const ImageKind & kind, const View & view)
 {
-  const Geometry & geometry = input.geometry;
-  // One slice of a volume has a direction in 2D only if it lies in the plane of x and y.
-  constexpr double      Tolerance = 1e-6;
-  const bool            hasDirection = VDimension == 3 || std::abs(geometry.direction(2, 2)) > 1 - Tolerance;
-  auto                  direction = image.GetDirection();
-  itk::Size<VDimension> size{};
-  for (unsigned int axis = 0; axis < VDimension; ++axis)
+  const Layout seen = Seen(stream.layout, view);
+  if (!stream.image)
   {
-    size[axis] = geometry.size[axis];
-    if (!(geometry.spacing[axis] > 0) || !std::isfinite(geometry.spacing[axis]))
+    stream.image = kind.make();
+    stream.kind = &kind;
+    stream.view = view;
+    SetLayout(*stream.image, seen);
+    if (kind.component != seen.pixel.type || view.factor != 1)
     {
-      throw Failure("The input's spacing along axis " + std::to_string(axis) +
-                    " is not a positive number. Give one with --spacing.");
+      m_ConvertedBytes += Layout{ seen.geometry, { kind.component, seen.pixel.components } }.Bytes();
     }
-    for (unsigned int row = 0; hasDirection && row < VDimension; ++row)
-    {
-      direction(row, axis) = geometry.direction(row, axis);
-    }
+    m_Lent.push_back(stream.source.pixels ? Convert(stream.source, kind.component, { view.factor }) : stream.source);
+    kind.lend(m_Lent.back(), *stream.image);
+    return stream.image;
   }
-  image.SetRegions(size);
-  image.SetSpacing(geometry.spacing.data());
-  image.SetOrigin(geometry.origin.data());
-  image.SetDirection(direction);
+  if (!stream.staysOnHost)
+  {
+    KeepOnDevice(*stream.image);
+  }
+  const Geometry own = Seen(stream.layout, stream.view).geometry;
+  if (&kind == stream.kind && view.factor == 1 && own.spacing == seen.geometry.spacing &&
+      own.direction == seen.geometry.direction)
+  {
+    return stream.image;
+  }
+  const auto adapter = Adapter::New();
+  adapter->driver.gpuEnabled = !placement.onCPU;
+  adapter->driver.device = placement.device;
+  m_Steps.push_back({ adapter.GetPointer(), [own = adapter.GetPointer()] { return own->driver.ranOnGPU; } });
+  itk::DataObject * output = adapter->Connect(*stream.image, *stream.kind, kind, seen, view.factor);
+  output->ReleaseDataFlagOn();
+  return output;
 }
-template void
-Pipeline::SetGeometry(itk::ImageBase<2> &) const;
-template void
-Pipeline::SetGeometry(itk::ImageBase<3> &) const;
 
 void
-Pipeline::PreferFloat()
+Pipeline::Inspect(const std::function<void(const Raster &)> & inspect)
 {
-  if (input.pixel.type != cuda::ScalarTypeOf<double>)
+  m_Stream.staysOnHost = true;
+  m_Inspections.emplace_back([inspect, stream = m_Stream] { inspect(RasterOf(stream)); });
+}
+
+void
+Pipeline::PreferFloat(const Layout & input)
+{
+  if (!input.pixel.IsAnyOf<double>())
   {
-    output.pixel.type = cuda::ScalarTypeOf<float>;
+    layout.pixel.type = cuda::ScalarTypeOf<float>;
   }
 }
 
 void
 Pipeline::Verify() const
 {
-  m_Last->UpdateOutputInformation();
+  if (m_Stream.image)
+  {
+    m_Stream.image->UpdateOutputInformation();
+  }
 }
 
 double
 Pipeline::Bytes() const
 {
-  const auto bytesIf = [this](bool needed, const PixelFormat & pixel) {
-    return needed ? Layout{ input.geometry, pixel }.Bytes() : 0;
-  };
-  return input.Bytes() + bytesIf(m_Taken.type != input.pixel.type, m_Taken) +
-         bytesIf(m_Computed.type != output.pixel.type, m_Computed) + output.Bytes();
+  const Layout & computed = m_Stream.layout;
+  return m_ConvertedBytes + (computed.pixel.type != layout.pixel.type ? computed.Bytes() : 0) + layout.Bytes();
 }
 
 Raster
-Pipeline::Run(const Raster & raster, const std::function<void(double)> & progress) const
+Pipeline::Run(const std::function<void(double)> & progress)
 {
-  const Raster taken = Convert(raster, m_Taken.type);
-  m_Import(*m_First, taken);
   for (std::size_t i = 0; i < m_Steps.size(); ++i)
   {
     const itk::ProcessObject * filter = m_Steps[i].filter;
@@ -81,39 +127,22 @@ Pipeline::Run(const Raster & raster, const std::function<void(double)> & progres
       progress((static_cast<double>(i) + filter->GetProgress()) / static_cast<double>(count));
     });
   }
-  m_Last->Update();
-  const Raster computed{ { output.geometry, m_Computed }, { m_Export(*m_Last), [image = m_Last](void *) {} } };
-  return Convert(computed, output.pixel.type);
+  for (const auto & inspect : m_Inspections)
+  {
+    inspect();
+  }
+  const Raster computed = RasterOf(m_Stream);
+  for (const auto & report : reports)
+  {
+    report();
+  }
+  return { layout, Convert(computed, layout.pixel.type, {}, &saturated).pixels };
 }
 
-bool
+std::pair<std::size_t, std::size_t>
 Pipeline::RanOnGPU() const
 {
-  return std::all_of(m_Steps.begin(), m_Steps.end(), [](const Step & step) { return step.ranOnGPU(*step.filter); });
-}
-
-void
-RequireAxis(const Pipeline & pipeline)
-{
-  if (const unsigned int axes = pipeline.input.geometry.SpannedAxes(); pipeline.settings.axis >= axes)
-  {
-    throw Failure("--axis " + std::to_string(pipeline.settings.axis) + " is not an axis of a " + std::to_string(axes) +
-                  "D image; they count from 0.");
-  }
-}
-
-void
-RequireLongAxes(const Pipeline & pipeline, std::optional<unsigned int> axis)
-{
-  constexpr std::size_t Shortest = 4;
-  const Geometry &      geometry = pipeline.input.geometry;
-  for (unsigned int i = 0; i < geometry.SpannedAxes(); ++i)
-  {
-    if (axis.value_or(i) == i && geometry.size[i] < Shortest)
-    {
-      throw Failure("Recursive Gaussians need " + std::to_string(Shortest) +
-                    " pixels along each axis, and the input is " + Describe(geometry) + '.');
-    }
-  }
+  return { std::count_if(m_Steps.begin(), m_Steps.end(), [](const Step & step) { return step.ranOnGPU(); }),
+           m_Steps.size() };
 }
 } // namespace cli

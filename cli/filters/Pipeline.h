@@ -2,127 +2,150 @@
 #ifndef CudaImageFeatures_cli_Pipeline_h
 #define CudaImageFeatures_cli_Pipeline_h
 
-#include "Messages.h"
-#include "Raster.h"
-#include "Settings.h"
+#include "Preview.h"
+#include "files/Input.h"
+#include "filters/ImageKind.h"
 
+#include "CudaImageFeatures/Runtime.h"
 #include "CudaImageFeatures/detail/RealTypes.h"
-#include "itkCudaFeatures/detail/ImageAccess.h"
-#include "itkImageIOBase.h"
 #include "itkProcessObject.h"
 
 namespace cli
 {
-template <typename TImage>
-PixelFormat
-PixelFormatOf(itk::IOPixelEnum kind = itk::IOPixelEnum::SCALAR)
+/** Where the filters run. */
+struct Placement
 {
-  using Component = cuda::detail::ImageComponent<TImage>;
-  constexpr std::size_t PixelBytes = sizeof(typename TImage::PixelType);
-  constexpr std::size_t ComponentBytes = sizeof(Component);
-  return { cuda::ScalarTypeOf<Component>, PixelBytes / ComponentBytes, kind };
-}
+  bool onCPU = false;
+  int  device = cuda::CurrentDevice;
+};
 
-/** A chain of filters for an input of which only the header is known yet. */
+/** How a filter is to see its input, where ITK's conventions would give a wrong result or none. */
+struct View
+{
+  /** Of the values. */
+  double factor = 1;
+  /** Of lengths. */
+  double magnification = 1;
+  /** With Geometry::DualDirection, since ITK turns derivatives by the direction itself. */
+  bool forDerivatives = false;
+};
+
+/** The filters of a run for one volume. Built on rasters with no pixels, it tells what it will need and give. */
 class Pipeline
 {
 public:
-  Pipeline(const Layout & input, const Settings & parameters);
+  /** An image on its way through the filters. */
+  struct Stream
+  {
+    /** What the image would be as a file. Its own components may be wider. */
+    Layout                   layout;
+    Raster                   source{};
+    itk::DataObject::Pointer image{};
+    const ImageKind *        kind = nullptr;
+    View                     view{};
+    bool                     staysOnHost = true;
+  };
 
-  /** Adds a filter, behind the last one if there is one. The input is converted if the first takes another type. */
+  Pipeline(const Raster & input, Placement placement);
+
+  /** Adds a filter behind the last one, and converts the image between them if need be. */
   template <typename TFilter>
   TFilter &
-  Append(const itk::SmartPointer<TFilter> & filter, itk::IOPixelEnum kind = itk::IOPixelEnum::SCALAR)
+  Append(const itk::SmartPointer<TFilter> & filter, const View & view = {}, PixelKind kind = PixelKind::Scalar)
   {
-    using InputImage = typename TFilter::InputImageType;
-    if (m_Steps.empty())
-    {
-      Begin<InputImage>();
-    }
-    else
-    {
-      m_Last->ReleaseDataFlagOn();
-    }
-    filter->SetInput(static_cast<InputImage *>(m_Last.GetPointer()));
-    filter->SetGPUEnabled(!settings.onCPU);
-    filter->SetDevice(settings.device);
-    m_Steps.push_back({ filter.GetPointer(), RanOnGPUAs<TFilter> });
-    m_Last = filter->GetOutput();
-    m_Export = Export<typename TFilter::OutputImageType>;
-    m_Computed = output.pixel = PixelFormatOf<typename TFilter::OutputImageType>(kind);
+    filter->SetInput(Feed<typename TFilter::InputImageType>(m_Stream, view));
+    return Add(filter, view, kind);
+  }
+
+  /** The same for a filter that has been given its inputs with Feed. */
+  template <typename TFilter>
+  TFilter &
+  Add(const itk::SmartPointer<TFilter> & filter, const View & view, PixelKind kind)
+  {
+    using Output = typename TFilter::OutputImageType;
+    constexpr std::size_t PixelBytes = sizeof(typename Output::PixelType);
+    constexpr std::size_t ComponentBytes = sizeof(cuda::detail::ImageComponent<Output>);
+    filter->SetGPUEnabled(!placement.onCPU);
+    filter->SetDevice(placement.device);
+    m_Steps.push_back({ filter.GetPointer(), [own = filter.GetPointer()] { return own->GetRanOnGPU(); } });
+    layout.pixel = { KindOf<Output>.component, PixelBytes / ComponentBytes, kind };
+    m_Stream = { layout, {}, filter->GetOutput(), &KindOf<Output>, view, false };
     return *filter;
   }
 
-  /** Makes the output float unless the input is double, where the filters ran in double for the sake of integers. */
+  template <typename TImage>
+  TImage *
+  Feed(Stream & stream, const View & view = {})
+  {
+    return static_cast<TImage *>(FeedAs(stream, KindOf<TImage>, view));
+  }
+
+  /** What has come so far. */
+  [[nodiscard]] Stream &
+  Current()
+  {
+    return m_Stream;
+  }
+
+  /** Has `inspect` called with the image so far, before the later filters run. That brings it to the host. */
   void
-  PreferFloat();
+  Inspect(const std::function<void(const Raster &)> & inspect);
+
+  /** Makes the result float unless `input` was double, where the filters ran in double for the sake of integers. */
+  void
+  PreferFloat(const Layout & input);
 
   /** Has the filters check their parameters. */
   void
   Verify() const;
 
-  /** Of the input as it is read and converted, and of the output. */
+  /** Of the converted inputs and the result. */
   [[nodiscard]] double
   Bytes() const;
 
   /** `progress` gets the share that is done. */
-  [[nodiscard]] Raster
-  Run(const Raster & raster, const std::function<void(double)> & progress) const;
+  Raster
+  Run(const std::function<void(double)> & progress = [](double) {});
 
-  [[nodiscard]] bool
+  /** How many of the filters did, and how many there are. */
+  [[nodiscard]] std::pair<std::size_t, std::size_t>
   RanOnGPU() const;
 
-  const Layout     input;
-  const Settings & settings;
-  /** That of the last filter. The result is converted if its type is changed afterwards. */
-  Layout output;
+  const Placement placement;
+  /** Of the result so far. It is converted in the end if the type is changed here. */
+  Layout layout;
+  /** How the last command's result is best shown, and how the one before's was. */
+  Look look = Look::Slices;
+  Look lookBefore = Look::Slices;
+  /** That of --type. */
+  std::optional<cuda::ScalarType> requestedType;
+  /** The input's, for warnings. */
+  std::string name;
+  /** Gives the next of the further files of the run. */
+  std::function<Raster(Takes)> openNext;
+
+  /** Called after the run, to fill the three below. */
+  std::vector<std::function<void()>> reports;
+  std::string                        notes;
+  /** Each is an index and a value. */
+  std::vector<std::pair<Vector3, double>> points;
+  std::size_t                             saturated = 0;
 
 private:
   struct Step
   {
     itk::ProcessObject::Pointer filter;
-    bool (*ranOnGPU)(const itk::ProcessObject &);
+    std::function<bool()>       ranOnGPU;
   };
 
-  template <typename TFilter>
-  static bool
-  RanOnGPUAs(const itk::ProcessObject & filter)
-  {
-    return static_cast<const TFilter &>(filter).GetRanOnGPU();
-  }
+  itk::DataObject *
+  FeedAs(Stream & stream, const ImageKind & kind, const View & view);
 
-  template <typename TImage>
-  void
-  Begin()
-  {
-    const auto image = TImage::New();
-    SetGeometry(*image);
-    m_Last = m_First = image;
-    m_Taken = PixelFormatOf<TImage>();
-    m_Import = [](itk::DataObject & data, const Raster & raster) {
-      static_cast<TImage &>(data).GetPixelContainer()->SetImportPointer(
-        static_cast<typename TImage::PixelType *>(raster.pixels.get()), raster.layout.geometry.PixelCount(), false);
-    };
-  }
-
-  template <typename TImage>
-  static void *
-  Export(itk::DataObject & data)
-  {
-    return static_cast<TImage &>(data).GetBufferPointer();
-  }
-
-  template <unsigned int VDimension>
-  void
-  SetGeometry(itk::ImageBase<VDimension> & image) const;
-
-  std::vector<Step>        m_Steps;
-  itk::DataObject::Pointer m_First;
-  itk::DataObject::Pointer m_Last;
-  PixelFormat              m_Taken;
-  PixelFormat              m_Computed;
-  void (*m_Import)(itk::DataObject &, const Raster &) = nullptr;
-  void * (*m_Export)(itk::DataObject &) = nullptr;
+  Stream                             m_Stream;
+  std::vector<Step>                  m_Steps;
+  std::vector<Raster>                m_Lent;
+  std::vector<std::function<void()>> m_Inspections;
+  double                             m_ConvertedBytes = 0;
 };
 
 /** The filters are compiled for float and double alone, which hold every value of the other types. */
@@ -132,6 +155,9 @@ struct ImageTypes
   static constexpr unsigned int Dimension = VDimension;
   using Real = TReal;
   using Image = itk::Image<TReal, VDimension>;
+  template <unsigned int VLength>
+  using Vectors = itk::Image<itk::Vector<TReal, VLength>, VDimension>;
+  using Field = Vectors<VDimension>;
 };
 
 /** Calls `build` with the ImageTypes that hold components of `type`. */
@@ -148,24 +174,17 @@ template <typename TBuild>
 void
 WithImageTypes(const Pipeline & pipeline, const TBuild & build)
 {
-  WithImageTypes(pipeline.input.pixel.type, pipeline.input.geometry.SpannedAxes(), build);
+  WithImageTypes(pipeline.layout.pixel.type, pipeline.layout.geometry.SpannedAxes(), build);
 }
 
-/** Throws unless the setting `axis` is one of the input's. */
-void
-RequireAxis(const Pipeline & pipeline);
-
-/** Throws if an axis is too short for recursive Gaussians: any, or only `axis`. */
-void
-RequireLongAxes(const Pipeline & pipeline, std::optional<unsigned int> axis = {});
-
-template <typename TFilter>
-void
-SetGaussian(TFilter & filter, const Settings & settings)
+/** One of ITK's arrays with a value for each axis. */
+template <typename TArray>
+TArray
+ArrayOf(const Vector3 & values)
 {
-  filter.SetSigma(settings.sigma);
-  filter.SetNormalizeAcrossScale(settings.normalize);
-  filter.SetApproximate(settings.approximate);
+  TArray array{};
+  std::copy_n(values.begin(), TArray::Dimension, array.begin());
+  return array;
 }
 } // namespace cli
 

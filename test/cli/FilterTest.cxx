@@ -1,22 +1,38 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cli/Program.h"
 
+#include "itkBilateralImageFilter.h"
 #include "itkCannyEdgeDetectionImageFilter.h"
+#include "itkCurvatureAnisotropicDiffusionImageFilter.h"
+#include "itkCurvatureFlowImageFilter.h"
 #include "itkDerivativeImageFilter.h"
+#include "itkDifferenceOfGaussiansGradientImageFilter.h"
+#include "itkDiscreteGaussianDerivativeImageFilter.h"
 #include "itkDiscreteGaussianImageFilter.h"
 #include "itkDisplacementFieldJacobianDeterminantFilter.h"
+#include "itkExponentialDisplacementFieldImageFilter.h"
+#include "itkGradientAnisotropicDiffusionImageFilter.h"
 #include "itkGradientImageFilter.h"
 #include "itkGradientMagnitudeImageFilter.h"
 #include "itkGradientMagnitudeRecursiveGaussianImageFilter.h"
 #include "itkGradientRecursiveGaussianImageFilter.h"
+#include "itkGradientVectorFlowImageFilter.h"
 #include "itkHessian3DToVesselnessMeasureImageFilter.h"
 #include "itkHessianToObjectnessMeasureImageFilter.h"
 #include "itkLaplacianImageFilter.h"
 #include "itkLaplacianRecursiveGaussianImageFilter.h"
+#include "itkLaplacianSharpeningImageFilter.h"
+#include "itkMedianImageFilter.h"
 #include "itkMultiScaleHessianBasedMeasureImageFilter.h"
 #include "itkSmoothingRecursiveGaussianImageFilter.h"
 #include "itkSobelEdgeDetectionImageFilter.h"
+#include "itkUnsharpMaskImageFilter.h"
+#include "itkVectorGradientAnisotropicDiffusionImageFilter.h"
 #include "itkVectorGradientMagnitudeImageFilter.h"
+#include "itkVectorMagnitudeImageFilter.h"
+#include "itkZeroCrossingBasedEdgeDetectionImageFilter.h"
+
+#include <set>
 
 namespace test
 {
@@ -28,32 +44,17 @@ using Hessians = Hessian::OutputImageType;
 using Objectness = itk::HessianToObjectnessMeasureImageFilter<Hessians, Float3D>;
 using Vesselness = itk::Hessian3DToVesselnessMeasureImageFilter<float>;
 
-/** Each command, with its options, against ITK's filter with its setters. The parameter is whether to use the GPU. */
-class ProgramFilters
-  : public GPUProgram
-  , public ::testing::WithParamInterface<bool>
+/** Each command, with its options, against ITK's filter with its setters. */
+class ProgramFilters : public ProgramOnEither
 {
 protected:
   void
   SetUp() override
   {
-    if (GetParam())
-    {
-      GPUProgram::SetUp();
-    }
+    ProgramOnEither::SetUp();
     const auto shorts = FileImage<Short3D>();
     itk::WriteImage(shorts, "in.mha");
     std::copy_n(shorts->GetBufferPointer(), SamplesOf(*shorts).count, volume->GetBufferPointer());
-  }
-
-  /** Writes out.mha. */
-  static Loaded
-  Result(const std::string & command)
-  {
-    const Finished finished = Run(Split(command + " out.mha" + (GetParam() ? "" : " --cpu")));
-    EXPECT_EQ(finished.status, 0) << finished.err;
-    EXPECT_NE(finished.out.find(GetParam() ? "on the GPU" : "on the CPU"), std::string::npos) << command;
-    return Load("out.mha");
   }
 
   template <typename TFilter, typename TConfigure = Defaults>
@@ -80,6 +81,7 @@ INSTANTIATE_TEST_SUITE_P(GPU, ProgramFilters, ::testing::Values(true));
 INSTANTIATE_TEST_SUITE_P(CPU, ProgramFilters, ::testing::Values(false));
 
 constexpr Tolerance Differences = DifferenceTolerance<float>;
+constexpr Tolerance Iterations{ 5e-5 };
 
 TEST_P(ProgramFilters, Differences)
 {
@@ -105,13 +107,33 @@ TEST_P(ProgramFilters, VectorFields)
   itk::WriteImage(field, "field.nii.gz");
   itk::WriteImage(field, "field.nrrd");
   // NIfTI rounds the spacing to float.
-  Expect<itk::DisplacementFieldJacobianDeterminantFilter<Field>>("jacobian-determinant field.nii.gz", field, { 1e-5 });
+  Expect<itk::DisplacementFieldJacobianDeterminantFilter<Field>>(std::string("jacobian-determinant field.nii.gz") +
+                                                                   (ITK_VERSION_MAJOR < 6 ? " --ignore-direction" : ""),
+                                                                 field,
+                                                                 { 1e-5 });
   Expect<itk::VectorGradientMagnitudeImageFilter<Field>>(
     "vector-gradient-magnitude --sum-of-squares field.nrrd", field, Differences, [](auto & filter) {
       filter.SetUsePrincipleComponents(false);
     });
   const Loaded rotated = Result("jacobian-determinant --use-direction field.nrrd");
-  EXPECT_FALSE(IsClose(rotated.Values(), Result("jacobian-determinant --ignore-direction field.nrrd").Values(), 0.01));
+  EXPECT_TRUE(IsIdentical(rotated.Values(), Result("jacobian-determinant field.nrrd").Values()));
+  Expect<itk::VectorMagnitudeImageFilter<Field, Float3D>>("vector-magnitude field.nrrd", field, Differences);
+  Expect<itk::GradientVectorFlowImageFilter<Field, Field>>(
+    "gradient-vector-flow --iterations 3 --noise-level 50 field.nrrd", field, Iterations, [](auto & filter) {
+      filter.SetIterationNum(3);
+      filter.SetNoiseLevel(50);
+    });
+  Expect<itk::VectorGradientAnisotropicDiffusionImageFilter<Field, Field>>(
+    "vector-diffusion field.nrrd", field, Iterations, [](auto & filter) {
+      filter.SetNumberOfIterations(5);
+      filter.SetTimeStep(0.7 / 16);
+    });
+  Expect<itk::ExponentialDisplacementFieldImageFilter<Field, Field>>(
+    "exponential-field --inverse --squarings 2 field.nrrd", field, Iterations, [](auto & filter) {
+      filter.ComputeInverseOn();
+      filter.AutomaticNumberOfIterationsOff();
+      filter.SetMaximumNumberOfIterations(2);
+    });
 }
 
 TEST_P(ProgramFilters, Gaussians)
@@ -205,6 +227,118 @@ TEST_P(ProgramFilters, Canny)
   EXPECT_EQ(Load("out.mha").component, itk::IOComponentEnum::UCHAR);
 }
 
+TEST_P(ProgramFilters, Denoisers)
+{
+  Expect<itk::GradientAnisotropicDiffusionImageFilter<Float3D, Float3D>>(
+    "gradient-diffusion --conductance 2 in.mha", volume, Iterations, [](auto & filter) {
+      filter.SetNumberOfIterations(5);
+      filter.SetConductanceParameter(2);
+      filter.SetTimeStep(0.7 / 16);
+    });
+  Expect<itk::CurvatureAnisotropicDiffusionImageFilter<Float3D, Float3D>>(
+    "curvature-diffusion --iterations 2 --ignore-spacing in.mha", volume, Iterations, [](auto & filter) {
+      filter.SetNumberOfIterations(2);
+      filter.SetTimeStep(1.0 / 16);
+      filter.UseImageSpacingOff();
+    });
+  Expect<itk::CurvatureFlowImageFilter<Float3D, Float3D>>(
+    "curvature-flow in.mha", volume, Iterations, [](auto & filter) {
+      filter.SetNumberOfIterations(5);
+      filter.SetTimeStep(0.05);
+    });
+  Expect<itk::MedianImageFilter<Float3D, Float3D>>(
+    "median --radius 2,1,0 in.mha", volume, Exact, [](auto & filter) { filter.SetRadius(itk::MakeSize(2, 1, 0)); });
+  EXPECT_EQ(Load("out.mha").component, itk::IOComponentEnum::SHORT);
+  Expect<itk::BilateralImageFilter<Float3D, Float3D>>(
+    "bilateral --domain-sigma 0.5 --range-sigma 20 in.mha", volume, GaussianTolerance, [](auto & filter) {
+      filter.SetDomainSigma(0.5);
+      filter.SetRangeSigma(20);
+    });
+}
+
+TEST_P(ProgramFilters, SharpeningAndDiscreteDerivatives)
+{
+  Expect<itk::UnsharpMaskImageFilter<Float3D>>(
+    "unsharp-mask --sigma 2 --amount 1.5 --threshold 3 in.mha", volume, GaussianTolerance, [](auto & filter) {
+      filter.SetSigma(2);
+      filter.SetAmount(1.5);
+      filter.SetThreshold(3);
+    });
+  Expect<itk::LaplacianSharpeningImageFilter<Float3D, Float3D>>(
+    "laplacian-sharpening in.mha", volume, GaussianTolerance);
+  Expect<itk::DifferenceOfGaussiansGradientImageFilter<Float3D, float>>(
+    "difference-of-gaussians-gradient --width 3 in.mha", volume, Differences, [](auto & filter) {
+      filter.SetWidth(3);
+    });
+  Expect<itk::DiscreteGaussianDerivativeImageFilter<Float3D, Float3D>>(
+    "discrete-gaussian-derivative --sigma 2 --order 1,0,2 --normalize in.mha",
+    volume,
+    GaussianTolerance,
+    [](auto & filter) {
+      filter.SetVariance(4);
+      filter.SetOrder(itk::FixedArray<unsigned int, 3>(std::array<unsigned int, 3>{ 1, 0, 2 }));
+      filter.SetNormalizeAcrossScale(true);
+    });
+  Expect<itk::ZeroCrossingBasedEdgeDetectionImageFilter<Float3D, Float3D>>(
+    "zero-crossing-edges --sigma 1.5 in.mha", volume, Exact, [](auto & filter) { filter.SetVariance(2.25); });
+}
+
+TEST_P(ProgramFilters, Intensities)
+{
+  Save("row.nrrd", "NRRD0004\ntype: short\ndimension: 2\nsizes: 4 1\nencoding: ascii\n\n-20 -10 30 80\n");
+  for (const auto & [command, expected] : std::map<std::string, Values>{
+         { "clamp --lower -15.5 --upper 50", { -15.5, -10, 30, 50 } },
+         { "binary-threshold --lower -10 --upper 30", { 0, 255, 255, 0 } },
+         { "binary-threshold --lower -9.5 --inside 1 --outside 7", { 7, 7, 1, 1 } },
+         { "sigmoid --alpha -10 --beta 30 --maximum 2", { 1.986614, 1.964028, 1, 0.013386 } },
+         { "rescale", { 0, 0.1, 0.5, 1 } },
+         { "rescale --type uint16", { 0, 6554, 32768, 65535 } },
+         { "window --lower -10 --upper 40 --type uint8", { 0, 0, 204, 255 } },
+         { "shift-scale --shift 20 --scale -0.5", { 0, -5, -25, -50 } },
+         { "zero-crossing", { 0, 1, 0, 0 } } })
+  {
+    EXPECT_TRUE(IsClose(Result(command + " row.nrrd").Values(), SamplesOf(expected), 2e-5)) << command;
+  }
+}
+
+TEST_P(ProgramFilters, Registration)
+{
+  const Lattice lattice{ { 24, 20, 16 }, { { { 0, 1, 0 }, { -1, 0, 0 }, { 0, 0, 1.5 } } } };
+  const auto    blobAt = [](double x) {
+    return [x](const Point & p) {
+      return Values{ 100 * std::exp(-std::pow(std::hypot(p[0] - x, p[1] - 12, p[2] - 11), 2) / 32) };
+    };
+  };
+  SaveFunction("fixed.nrrd", lattice, blobAt(-10));
+  SaveFunction("moving.nrrd", lattice, blobAt(-9));
+  const Loaded     fixed = Load("fixed.nrrd");
+  const double     before = RelativeRMS(Load("moving.nrrd").Values(), fixed.Values());
+  std::set<double> displacements;
+  for (const std::string variant : { "classic", "symmetric", "diffeomorphic" })
+  {
+    Filter("demons fixed.nrrd moving.nrrd field.nii --iterations 30 --variant " + variant);
+    displacements.insert(Load("field.nii").At(12, 14, 7));
+    EXPECT_NEAR(Load("field.nii").At(12, 14, 7), 1, 0.2) << variant;
+    const Loaded warped = Result("warp moving.nrrd field.nii");
+    EXPECT_LT(RelativeRMS(warped.Values(), fixed.Values()), before / 4) << variant;
+    const Loaded chained =
+      Result("demons fixed.nrrd moving.nrrd --iterations 30 --variant " + variant + " + warp moving.nrrd");
+    EXPECT_TRUE(IsClose(chained.Values(), warped.Values(), 1e-5)) << variant;
+  }
+  EXPECT_EQ(displacements.size(), 3U);
+
+  // Onto another grid, with the image's type.
+  SaveFunction("ramp.nrrd", {}, [](const Point & p) { return Values{ 10 * p[0] }; });
+  Filter("clamp ramp.nrrd ramp.mha --type uint8");
+  SaveFunction("field.nrrd", { { 4, 2, 2 }, { { { 4, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } } }, [](const Point &) {
+    return Values{ 0.77, 0, 0 };
+  });
+  const Loaded linear = Result("warp ramp.mha field.nrrd --padding 200");
+  EXPECT_EQ(linear.component, itk::IOComponentEnum::UCHAR);
+  EXPECT_EQ(Values({ linear.At(1, 0, 0), linear.At(3, 1, 1), linear.image->GetSpacing()[0] }), Values({ 48, 200, 4 }));
+  EXPECT_EQ(Result("warp ramp.mha field.nrrd --interpolation nearest").At(1, 0, 0), 50);
+}
+
 TEST_P(ProgramFilters, ExtremaWithThresholdsThatThePixelTypeLacks)
 {
   const auto image = FileImage<Byte2D>({ { 9, 3 } });
@@ -244,7 +378,7 @@ TYPED_TEST(ProgramTypes, GiveTheResultOfTheSameValuesAsDoubles)
   for (const std::string & command :
        Split("gradient gradient-magnitude laplacian derivative sobel smooth discrete-gaussian recursive-gaussian "
              "gaussian-gradient gaussian-gradient-magnitude gaussian-laplacian hessian eigenvalues objectness "
-             "multiscale local-extrema"))
+             "multiscale local-extrema median gradient-diffusion unsharp-mask structure-tensor rescale"))
   {
     ASSERT_TRUE(this->Succeeds({ command, "own.mha", "a.mha" })) << command;
     ASSERT_TRUE(this->Succeeds({ command, "double.mha", "b.mha" })) << command;

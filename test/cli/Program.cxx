@@ -34,6 +34,12 @@ Snapshot()
 }
 } // namespace
 
+bool
+Contains(const std::string & text, const std::string & part)
+{
+  return text.find(part) != std::string::npos;
+}
+
 Arguments
 Split(const std::string & line)
 {
@@ -132,6 +138,67 @@ ProgramTest::Save(const std::string & path, const std::string & content)
   std::ofstream(path, std::ios::binary) << content;
 }
 
+void
+ProgramTest::SaveFunction(const std::string &                          path,
+                          const Lattice &                              lattice,
+                          const std::function<Values(const Point &)> & valuesAt)
+{
+  const auto & [size, steps, header] = lattice;
+  const std::size_t  components = valuesAt({}).size();
+  const bool         vectors = components > 1;
+  std::ostringstream text;
+  text.precision(12);
+  text << "NRRD0005\ntype: float\nencoding: ascii\ndimension: " << (vectors ? 4 : 3)
+       << "\nsizes: " << (vectors ? std::to_string(components) + ' ' : "") << size[0] << ' ' << size[1] << ' '
+       << size[2] << "\nkinds: " << (vectors ? "vector " : "") << "domain domain domain\n"
+       << header << "space directions:" << (vectors ? " none" : "");
+  for (const Point & step : steps)
+  {
+    text << " (" << step[0] << ',' << step[1] << ',' << step[2] << ')';
+  }
+  text << "\n\n";
+  for (int i = 0; i < size[0] * size[1] * size[2]; ++i)
+  {
+    const int index[] = { i % size[0], i / size[0] % size[1], i / size[0] / size[1] };
+    Point     point{};
+    for (int j = 0; j < 9; ++j)
+    {
+      point[j % 3] += index[j / 3] * steps[j / 3][j % 3];
+    }
+    for (const double value : valuesAt(point))
+    {
+      text << value << '\n';
+    }
+  }
+  Save(path, text.str());
+}
+
+void
+ProgramOnEither::SetUp()
+{
+  if (GetParam())
+  {
+    GPUProgram::SetUp();
+  }
+}
+
+Finished
+ProgramOnEither::Filter(const std::string & command)
+{
+  Finished finished = Run(Split(command + (GetParam() ? "" : " --cpu")));
+  EXPECT_EQ(finished.status, 0) << command << '\n' << finished.err;
+  EXPECT_TRUE(Contains(finished.out, GetParam() ? "Filtered on the GPU" : "Filtered on the CPU")) << command;
+  return finished;
+}
+
+Loaded
+ProgramOnEither::Result(const std::string & command)
+{
+  fs::remove("out.mha");
+  Filter(command + " out.mha");
+  return Load("out.mha");
+}
+
 Loaded
 ProgramTest::AsRead(const std::string & input, const Arguments & options)
 {
@@ -161,7 +228,8 @@ ProgramTest::SaveDicom(const std::string & path, const Short3D & volume, unsigne
   for (const auto & [tag, value] : std::map<std::string, std::string>{ { "0008|0060", "CT" },
                                                                        { "0008|103e", slice.description },
                                                                        { "0020|000d", "1.2.826.0.1.3680043.2.1125" },
-                                                                       { "0020|000e", slice.series } })
+                                                                       { "0020|000e", slice.series },
+                                                                       { "0020|0013", std::to_string(slice.number) } })
   {
     itk::EncapsulateMetaData(image->GetMetaDataDictionary(), tag, value);
   }

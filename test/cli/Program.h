@@ -16,6 +16,22 @@ using Arguments = std::vector<std::string>;
 using Short3D = itk::Image<short, 3>;
 using Byte2D = itk::Image<unsigned char, 2>;
 
+using Point = std::array<double, 3>;
+using Values = std::vector<double>;
+
+/** A volume whose first pixel lies at 0. */
+struct Lattice
+{
+  std::array<int, 3> size{ 12, 12, 12 };
+  /** The way to the next pixel along each axis. */
+  std::array<Point, 3> steps{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
+  /** Further lines of a NRRD header. */
+  std::string header = "space: left-posterior-superior\n";
+};
+
+bool
+Contains(const std::string & text, const std::string & part);
+
 struct Finished
 {
   /** Negative after a crash. */
@@ -34,6 +50,12 @@ struct Loaded
   Values() const
   {
     return SamplesOf(*image);
+  }
+
+  [[nodiscard]] double
+  At(int x, int y, int z, unsigned int component = 0) const
+  {
+    return image->GetPixel({ { x, y, z } })[component];
   }
 };
 
@@ -69,6 +91,21 @@ protected:
   static void
   Save(const std::string & path, const std::string & content);
 
+  /** A NRRD file of floats, with the components that `valuesAt` gives for each position. */
+  static void
+  SaveFunction(const std::string &                          path,
+               const Lattice &                              lattice,
+               const std::function<Values(const Point &)> & valuesAt);
+
+  /** Overwrites bytes of a file. */
+  template <typename T>
+  static void
+  Patch(const std::string & path, std::size_t offset, const std::vector<T> & values)
+  {
+    const std::size_t bytes = values.size() * sizeof(T);
+    Save(path, ContentOf(path).replace(offset, bytes, reinterpret_cast<const char *>(values.data()), bytes));
+  }
+
   /** What the program takes `input` for: a derivative of order 0 copies it. */
   static Loaded
   AsRead(const std::string & input, const Arguments & options = {});
@@ -81,6 +118,7 @@ protected:
     double      z = 0;
     bool        hasHalfSlope = false;
     bool        isSagittal = false;
+    int         number = 0;
   };
   /** Slice `index` of `volume`, with pixels 0.5 mm wide and 0.75 mm high. */
   static void
@@ -107,6 +145,24 @@ protected:
   {
     GPUTest::SetUp(); // NOLINT(bugprone-parent-virtual-call): ProgramTest's own does not ask for a GPU.
   }
+};
+
+/** The parameter is whether to use the GPU. */
+class ProgramOnEither
+  : public GPUProgram
+  , public ::testing::WithParamInterface<bool>
+{
+protected:
+  void
+  SetUp() override;
+
+  /** Expects success, on that device. */
+  static Finished
+  Filter(const std::string & command);
+
+  /** Writes out.mha. */
+  static Loaded
+  Result(const std::string & command);
 };
 
 /** Oblique noise that starts at index 0, as the image in a file does. */

@@ -83,7 +83,7 @@ TEST_F(ProgramReading, CompressedNiftiBesideAPlainOneOfThatName)
   ExpectReadsVolume("in.nii.gz");
 }
 
-TEST_F(ProgramReading, OneTimePointKeepsTheDirectionAndMoreAreRefused)
+TEST_F(ProgramReading, AVolumeOfASeriesKeepsItsDirection)
 {
   using Series = itk::Image<short, 4>;
   for (const itk::SizeValueType count : { 1, 3 })
@@ -106,7 +106,9 @@ TEST_F(ProgramReading, OneTimePointKeepsTheDirectionAndMoreAreRefused)
       }
       else
       {
-        EXPECT_TRUE(RefusesInput(path, "time series of 3"));
+        const Loaded first = AsRead(path, { "--channel", "0" });
+        EXPECT_EQ(DoublesOf(*first.image), DoublesOf(*volume)) << path;
+        EXPECT_TRUE(HasGeometryOf(*first.image, *volume)) << path;
       }
     }
   }
@@ -189,58 +191,78 @@ TEST_F(ProgramReading, FolderOfPicturesInTheOrderOfTheirNumbers)
   EXPECT_TRUE(RefusesInput("stack", "differ in size"));
 }
 
-TEST_F(ProgramReading, TiffPagesThatAreNoSlices)
+TEST_F(ProgramReading, NiftiValuesAreTheFilesOwn)
 {
-  const auto describe = [&](const std::string & description) {
-    // ITK writes no description, so this turns the entry of another tag, Software, into one.
-    itk::WriteImage(volume, "in.tif");
-    std::string         content = ContentOf("in.tif");
-    const auto          entry = content.find(std::string("\x31\x01\x02\x00", 4));
-    const std::uint32_t fields[] = { 0x0002010e,
-                                     static_cast<std::uint32_t>(description.size() + 1),
-                                     static_cast<std::uint32_t>(content.size()) };
-    content.replace(entry, sizeof(fields), reinterpret_cast<const char *>(fields), sizeof(fields));
-    Save("in.tif", content + description + '\0');
-  };
-  const auto pagesOf = [&](int first, int step) {
-    const auto          all = DoublesOf(*volume);
-    std::vector<double> pages;
-    for (int i = 0; i < 6; ++i)
-    {
-      std::copy_n(all.begin() + (first + i * step) * 20 * 16, 20 * 16, std::back_inserter(pages));
-    }
-    return pages;
-  };
-  describe("ImageJ=1.54f\nimages=12\nslices=12\n");
-  ExpectReadsVolume("in.tif", false);
-  describe("ImageJ=1.54f\nimages=12\nchannels=2\nslices=6\n");
-  EXPECT_TRUE(RefusesInput("in.tif", "--channel"));
-  EXPECT_EQ(DoublesOf(*AsRead("in.tif", { "--channel", "1" }).image), pagesOf(1, 2));
-  describe(R"(<OME><Pixels DimensionOrder="XYZCT" SizeC="2" SizeT="1" SizeZ="6"/></OME>)");
-  EXPECT_EQ(DoublesOf(*AsRead("in.tif", { "--channel", "1" }).image), pagesOf(6, 1));
-  describe(R"(<OME><Pixels SizeC="1" SizeT="4" SizeZ="3"/></OME>)");
-  EXPECT_TRUE(RefusesInput("in.tif", "time series of 4"));
-  describe("ImageJ=1.54f\nimages=20\n");
-  EXPECT_TRUE(RefusesInput("in.tif", "describes 20 pages"));
+  constexpr std::size_t Slope = 112;
+  const auto            field = FileImage<itk::Image<itk::Vector<short, 3>, 3>>({ { 5, 4, 3 } });
+  const auto            reals = FileImage<itk::Image<itk::Vector<float, 3>, 3>>({ { 5, 4, 3 } });
+  itk::WriteImage(field, "short.nii");
+  itk::WriteImage(field, "pair.hdr");
+  itk::WriteImage(reals, "float.nii");
+  for (const auto & [path, stored] :
+       std::map<std::string, double>{ { "short.nii", field->GetPixel({ { 4, 3, 2 } })[2] },
+                                      { "pair.hdr", field->GetPixel({ { 4, 3, 2 } })[2] },
+                                      { "float.nii", reals->GetPixel({ { 4, 3, 2 } })[2] } })
+  {
+    Patch<float>(path, Slope, { 0.25, -3 });
+    EXPECT_FLOAT_EQ(AsRead(path, { "--channel", "2" }).At(4, 3, 2), 0.25 * stored - 3) << path;
+  }
+  EXPECT_FLOAT_EQ(AsRead("pair.img", { "--channel", "0" }).At(1, 0, 0), 0.25 * field->GetPixel({ { 1, 0, 0 } })[0] - 3);
+
+  // A float would round these.
+  const auto integers = FileImage<itk::Image<int, 2>>({ { 3, 1 } });
+  integers->FillBuffer(2'000'000'000);
+  integers->SetPixel({ { 2, 0 } }, 2'000'000'002);
+  itk::WriteImage(integers, "int.nii");
+  Patch<float>("int.nii", Slope, { 1, -2e9 });
+  EXPECT_EQ(DoublesOf(*AsRead("int.nii").image), Values({ 0, 0, 2 }));
 }
 
-TEST_F(ProgramReading, TilesThatITKWouldCutTo8Bits)
+TEST_F(ProgramReading, NonFiniteValuesAreCounted)
 {
-  constexpr std::uint16_t                                    Side = 16;
-  const std::vector<std::pair<std::uint16_t, std::uint16_t>> tags{
-    { 256, Side }, { 257, Side }, { 258, 16 },   { 259, 1 }, { 262, 1 },
-    { 277, 1 },    { 322, Side }, { 323, Side }, { 324, 8 }, { 325, 2 * Side * Side }
-  };
-  std::vector<std::uint16_t> words{ 0x4949, 42, 8 + 2 * Side * Side, 0 };
-  words.insert(words.end(), Side * Side, 1000);
-  words.push_back(static_cast<std::uint16_t>(tags.size()));
-  for (const auto & [tag, value] : tags)
+  const auto image = FileImage<itk::Image<float, 2>>({ { 4, 1 } });
+  std::copy_n(std::array<float, 4>{ 1, NAN, -HUGE_VALF, 4 }.begin(), 4, image->GetBufferPointer());
+  for (const char * path : { "in.nii", "in.nrrd", "in.mha", "in.tif" })
   {
-    words.insert(words.end(), { tag, 3, 1, 0, value, 0 });
+    itk::WriteImage(image, path);
+    EXPECT_TRUE(Contains(Run({ "sobel", path, "out.mha", "--cpu" }).err, "2 values that are NaN or infinite")) << path;
+    EXPECT_EQ(DoublesOf(*AsRead(path, { "--replace-non-finite", "-7" }).image), Values({ 1, -7, -7, 4 })) << path;
   }
-  words.insert(words.end(), 2, 0);
-  Save("tiles.tif", { reinterpret_cast<const char *>(words.data()), 2 * words.size() });
-  EXPECT_TRUE(RefusesInput("tiles.tif", "to 8 bits"));
+}
+
+TEST_F(ProgramReading, HeadersThatAreAmbiguousOrMalformed)
+{
+  const std::string nrrd = "NRRD0004\ntype: uchar\ndimension: 2\nsizes: 2 2\n";
+  const std::string meta = "NDims = 2\nDimSize = 2 2\nElementType = MET_UCHAR\n";
+  itk::WriteImage(volume, "nifti2.nii");
+  Patch<int>("nifti2.nii", 0, { 540 });
+  Save("row.raw", "ab");
+  for (const auto & [path, content, cause] : std::vector<std::array<std::string, 3>>{
+         { "a.nrrd", nrrd + "spacings: 1,5 2,5\nencoding: raw\n\nabcd", "\"spacings: 1,5 2,5\" has commas" },
+         { "b.nrrd", nrrd + "encoding: raw \n\nabcd", "spaces at the ends" },
+         { "c.nrrd", "\xef\xbb\xbf" + nrrd + "encoding: raw\n\nabcd", "byte order mark" },
+         { "d.nrrd", nrrd + "encoding: bzip2\n\nabcd", "bz" },
+         { "d.nhdr", nrrd + "encoding: raw\ndata file: row.raw", "no line end" },
+         { "e.mha", meta + "ElementSpacing = 1,5 2,5\nElementDataFile = LOCAL\nabcd", "has commas" },
+         { "f.mhd", meta + "ElementDataFile = LIST\nrow.raw\nrow.raw", "lists 1 of its 2" },
+         { "nifti2.nii", ContentOf("nifti2.nii"), "NIfTI-2" } })
+  {
+    Save(path, content);
+    EXPECT_TRUE(RefusesInput(path, cause));
+    EXPECT_FALSE(Contains(Run({ "sobel", path, "out.mha" }).err, "damaged")) << path;
+  }
+}
+
+TEST_F(ProgramReading, NrrdAxesInAnyOrderAndUnit)
+{
+  Save("in.nrrd",
+       "NRRD0005\ntype: short\ndimension: 3\nsizes: 3 2 2\nkinds: time space space\nspace: RAS\n"
+       "space units: \"um\" \"um\" \"mm\"\nspace directions: none (2,0,0) (0,0,0.003)\nencoding: ascii\n\n"
+       "1 2 3 4 5 6 7 8 9 10 11 12\n");
+  const Loaded read = AsRead("in.nrrd", { "--channel", "1" });
+  EXPECT_EQ(DoublesOf(*read.image), Values({ 2, 5, 8, 11 }));
+  const auto corner = read.image->TransformIndexToPhysicalPoint<double>(itk::MakeIndex(1, 1, 0));
+  EXPECT_LT(corner.EuclideanDistanceTo(itk::MakePoint(-2.0, 0.0, 3.0)), 1e-9);
 }
 
 TEST_F(ProgramReading, DicomFolder)
@@ -283,6 +305,21 @@ TEST_F(ProgramReading, DicomOfATiltedGantry)
   EXPECT_TRUE(Refuses(Split("sobel scan out.nii"), "right angles"));
 }
 
+TEST_F(ProgramReading, DicomTimeSeries)
+{
+  fs::create_directory("scan");
+  for (int i = 0; i < 12; ++i)
+  {
+    DicomSlice slice;
+    slice.z = 2 * (i % 4);
+    slice.number = i + 1;
+    SaveDicom("scan/" + std::to_string(i * 5 % 12), *volume, i, slice);
+  }
+  const Values all = DoublesOf(*volume);
+  EXPECT_EQ(DoublesOf(*AsRead("scan", { "--channel", "2" }).image), Values(all.begin() + 8 * 20 * 16, all.end()));
+  EXPECT_TRUE(Contains(Run(Split("sobel scan out.nii --cpu")).out, "3 volumes of 20 x 16 x 4"));
+}
+
 TEST_F(ProgramReading, DicomFoldersThatAreNoVolume)
 {
   SaveDicomSeries("scan", *volume);
@@ -309,14 +346,14 @@ TEST_F(ProgramReading, MissingAndForeignFiles)
   for (const std::string & extension : Split(".nii .nii.gz .nrrd .mha .tif .png .dcm"))
   {
     Save("words" + extension, std::string(1000, 'w'));
-    EXPECT_TRUE(RefusesInput("words" + extension, "damaged"));
+    EXPECT_TRUE(RefusesInput("words" + extension, "not a "));
   }
   for (const auto & [header, data] :
        std::map<std::string, std::string>{ { "a.mhd", "a.raw" }, { "b.nhdr", "b.raw" }, { "c.hdr", "c.img" } })
   {
     itk::WriteImage(volume, header);
     fs::remove(data);
-    EXPECT_TRUE(RefusesInput(header, header == "a.mhd" ? "Cannot open data file" : data));
+    EXPECT_TRUE(RefusesInput(header, data));
   }
 }
 

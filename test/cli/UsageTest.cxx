@@ -13,11 +13,6 @@ namespace test
 {
 namespace
 {
-bool
-Contains(const std::string & text, const std::string & part)
-{
-  return text.find(part) != std::string::npos;
-}
 
 class ProgramUsage : public ProgramTest
 {
@@ -27,6 +22,7 @@ protected:
   {
     const auto volume = FileImage<Short3D>({ { 20, 16, 12 } }, 200);
     itk::WriteImage(volume, "head.nii.gz");
+    itk::WriteImage(volume, "later.nii.gz");
     itk::WriteImage(volume, "stack.tif");
     SaveDicomSeries("ct-folder", *volume);
     itk::WriteImage(FileImage<Byte2D>(), "slice.png");
@@ -58,7 +54,7 @@ TEST_F(ProgramUsage, ExamplesOfTheHelpRun)
 {
   const Finished help = Run({ "--help" });
   ASSERT_EQ(help.status, 0);
-  EXPECT_EQ(RunExamplesIn(help.out), 4);
+  EXPECT_EQ(RunExamplesIn(help.out), 5);
 
   const std::string list =
     help.out.substr(help.out.find("Filters:"), help.out.find("Examples:") - help.out.find("Filters:"));
@@ -70,7 +66,7 @@ TEST_F(ProgramUsage, ExamplesOfTheHelpRun)
     EXPECT_EQ(RunExamplesIn(Run({ match->str(1), "--help" }).out), 1) << match->str(1);
     EXPECT_TRUE(Contains(manual, '`' + match->str(1) + '`')) << match->str(1);
   }
-  EXPECT_EQ(filters, 20);
+  EXPECT_EQ(filters, 44);
 }
 
 TEST_F(ProgramUsage, SamplesOfTheManualRun)
@@ -91,13 +87,30 @@ TEST_F(ProgramUsage, BadArguments)
 {
   for (const auto & [arguments, cause] : std::map<std::string, std::string>{
          { "gradiant head.nii.gz o.mha", "must be a filter, not \"gradiant\"" },
-         { "gradient head.nii.gz", "output is required" },
+         { "gradient head.nii.gz", "An output is required" },
          { "gradient head.nii.gz o.mha --sigma 2", "--sigma" },
          { "gradient head.nii.gz o.mha --compare", "excludes" },
          { "gradient head.nii.gz o.mha --spacing 1,2", "a value for each axis" },
          { "gradient head.nii.gz o.mha --series 1", "needs a DICOM folder" },
-         { "smooth head.nii.gz o.mha --sigma 0", "not a positive number" },
-         { "smooth head.nii.gz o.mha --sigma nan", "not a positive number" },
+         { "hessian head.nii.gz o.mha --sigma 0", "not a positive number" },
+         { "hessian head.nii.gz o.mha --sigma 1,5", "\"1,5\" is not a positive number" },
+         { "smooth head.nii.gz o.mha --sigma nan", "not zero or a positive number" },
+         { "smooth head.nii.gz o.mha --sigma 1e9", "the limit is 4096" },
+         { "bilateral head.nii.gz o.mha --domain-sigma 100", "neighbourhood" },
+         { "multiscale head.nii.gz o.mha --steps 2.5", "whole number" },
+         { "multiscale head.nii.gz o.mha --alpha1 1", "--alpha1 does not apply" },
+         { "multiscale head.nii.gz o.mha --measure vesselness --gamma 1", "--gamma does not apply" },
+         { "demons head.nii.gz later.nii.gz o.mha --maximum-step 1", "--maximum-step does not apply" },
+         { "demons head.nii.gz slice.png o.mha", "both must be 2D, or both 3D" },
+         { "demons head.nii.gz o.mha", "after 2 inputs" },
+         { "sobel head.nii.gz o.nii --compress", "Name it .nii.gz" },
+         { "sobel head.nii.gz o.nii --components ras", "--components does not apply" },
+         { "sobel head.nii.gz o.nii --type half", "\"half\" is not uint8" },
+         { "sobel head.nii.gz o.nii --type int8 --keep-type", "excludes" },
+         { "sobel head.nii.gz later.nii.gz o.nii", "need --output-dir" },
+         { "sobel head.nii.gz + o.nii", "after + must be a filter" },
+         { "gradient head.nii.gz + sobel o.nii", "sobel takes scalars" },
+         { "window head.nii.gz o.nii --lower 3", "needs --lower, and an --upper" },
          { "smooth head.nii.gz o.mha --sigma 1,5", "one for each of the input's 3 axes" },
          { "hessian head.nii.gz o.mha --sigma inf", "not a positive number" },
          { "derivative slice.png o.mha --axis 2", "not an axis of a 2D image" },
