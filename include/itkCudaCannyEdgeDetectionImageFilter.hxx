@@ -17,21 +17,8 @@ void
 CudaCannyEdgeDetectionImageFilter<TInputImage, TOutputImage>::GenerateDataOnGPU(
   const typename Superclass::GPUUpdate & update)
 {
-  const ParametersType      parameters{ this->GetKernels().taps, m_LowerThreshold, m_UpperThreshold };
-  const std::size_t         scratchBytes = CudaFeatures::ScratchBytes(parameters, update.output.box.size);
-  CudaFeatures::detail::Job job(update.inputs, update.outputs);
-  job.canCut = {};
-  job.scratchBytes = [scratchBytes](const CudaFeatures::Extent &) { return scratchBytes; };
-  job.compute = [&](const CudaFeatures::detail::Piece & piece) {
-    using Real = InputImagePixelType;
-    CudaFeatures::LaunchCanny(parameters,
-                              { static_cast<const Real *>(piece.inputs[0]), piece.region.size },
-                              static_cast<Real *>(piece.outputs[0]),
-                              static_cast<Real *>(piece.outputs[1]),
-                              { piece.scratch, scratchBytes },
-                              piece.stream);
-  };
-  update.executor.Run(job);
+  const ParametersType parameters{ this->GetKernels().taps, m_LowerThreshold, m_UpperThreshold };
+  CudaFeatures::detail::Run(update.executor, parameters, update.input, update.output, update.outputs[1]);
 }
 
 template <typename TInputImage, typename TOutputImage>

@@ -3,6 +3,7 @@
 #define CudaImageFeatures_Canny_h
 
 #include "CudaImageFeatures/DiscreteGaussian.h"
+#include "CudaImageFeatures/detail/Conversion.h"
 
 namespace itk::CudaFeatures
 {
@@ -38,6 +39,41 @@ LaunchCanny(const CannyParameters<TReal, VDimension> & parameters,
             TReal *                                    strength,
             const Scratch &                            scratch,
             Stream                                     stream = nullptr);
+
+namespace detail
+{
+/** The whole image is on the device meanwhile. */
+template <typename TReal, unsigned int VDimension>
+void
+Run(const Executor &                           executor,
+    const CannyParameters<TReal, VDimension> & parameters,
+    const Volume &                             input,
+    const Volume &                             edges,
+    const Volume &                             strength)
+{
+  for (const std::vector<double> & taps : parameters.taps)
+  {
+    if (taps.size() / 2 > MaximumConvolutionRadius)
+    {
+      throw UnavailableError("The radius of Canny's smoothing is above " + std::to_string(MaximumConvolutionRadius) +
+                             " pixels.");
+    }
+  }
+  const std::size_t scratchBytes = ScratchBytes(parameters, edges.box.size);
+  Job               job({ input }, { edges, strength });
+  job.canCut = {};
+  job.scratchBytes = [scratchBytes](const Extent &) { return scratchBytes; };
+  job.compute = [&](const Piece & piece) {
+    LaunchCanny(parameters,
+                { static_cast<const TReal *>(piece.inputs[0]), piece.region.size },
+                static_cast<TReal *>(piece.outputs[0]),
+                static_cast<TReal *>(piece.outputs[1]),
+                { piece.scratch, scratchBytes },
+                piece.stream);
+  };
+  executor.Run(Converting(job, ScalarTypeOf<TReal>, ScalarTypeOf<TReal>));
+}
+} // namespace detail
 } // namespace itk::CudaFeatures
 
 #endif

@@ -12,6 +12,8 @@ struct DifferenceOfGaussiansGradientParameters
 {
   unsigned int dimension;
   unsigned int width = 2;
+  /** Whether the last axis gives the first component, as in NumPy. */
+  bool reversed = false;
 };
 
 inline int

@@ -18,8 +18,15 @@ struct GradientOperator : StencilOperator<TInput, Vec<TOutput, VDimension>, VDim
                             const Matrix<double, VDimension> & direction = Identity<double, VDimension>())
     : weights(detail::InverseSpacing<TOutput>(spacing))
     , rotation(detail::CastMatrix<TOutput>(direction))
-    , rotates(!(direction == Identity<double, VDimension>()))
-  {}
+  {
+    Matrix<double, VDimension> reversal{};
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      reversal[axis][VDimension - 1 - axis] = 1;
+    }
+    reverses = direction == reversal;
+    rotates = !reverses && !(direction == Identity<double, VDimension>());
+  }
 
   template <typename TNeighborhood>
   ITK_CUDA_FEATURES_HOST_DEVICE Vec<TOutput, VDimension>
@@ -31,12 +38,21 @@ struct GradientOperator : StencilOperator<TInput, Vec<TOutput, VDimension>, VDim
     {
       gradient[axis] = static_cast<TOutput>(weights[axis] * detail::CentralDifference<Real>(at, axis));
     }
-    return rotates ? detail::Multiply(rotation, gradient) : gradient;
+    if (rotates)
+    {
+      return detail::Multiply(rotation, gradient);
+    }
+    const TOutput alongX = gradient[0];
+    gradient[0] = reverses ? gradient[VDimension - 1] : alongX;
+    gradient[VDimension - 1] = reverses ? alongX : gradient[VDimension - 1];
+    return gradient;
   }
 
   Vec<TOutput, VDimension>    weights;
   Matrix<TOutput, VDimension> rotation;
-  bool                        rotates;
+  bool                        rotates{};
+  /** Gives NumPy's order of axes with no products, which would spread a NaN to the other components. */
+  bool reverses{};
 };
 
 /** The length of the gradient. For LaunchStencil. */
