@@ -12,7 +12,13 @@ endif()
 
 find_package(CUDAToolkit 12.0 REQUIRED)
 
-option(CudaImageFeatures_PORTABLE "Build machine code for the common GPUs from Turing to Blackwell, not this machine's" OFF)
+# A wheel that is built where there is no GPU is meant for another machine.
+set(_portable OFF)
+if(SKBUILD AND NOT CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^[0-9]")
+  set(_portable ON)
+endif()
+option(CudaImageFeatures_PORTABLE "Build machine code for the common GPUs from Turing to Blackwell, not this machine's"
+  ${_portable})
 if(_choose_architectures)
   set(_wanted ${CMAKE_CUDA_ARCHITECTURES_NATIVE})
   if(CudaImageFeatures_PORTABLE)

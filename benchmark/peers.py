@@ -1,35 +1,74 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Prints a Markdown table of the times that PyTorch, CuPy and cuCIM take for the benchmark's jobs on the device.
+"""The package's filters, each with its row in the C++ benchmark and the same job in other libraries."""
 
-Needs PyTorch and CuPy. cuCIM's rows are left out where it is not installed.
-"""
-
+import importlib
 import importlib.util
-import statistics
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import cupy
+import numpy as np
 import torch
 from cupyx.scipy import ndimage
 
-Job = tuple[str, Callable[[], object]]
-REPEATS = 5
+import itk_cuda_features as icf
+
+Call = Callable[[Any], Any]
+SPACING = (1.3, 0.8, 0.7)
+SCALES = [1, 1.41, 2, 2.83, 4]
 
 
-def median_milliseconds(job: Callable[[], object]) -> float:
-    """Both libraries queue on the default stream, so one pair of events times either."""
-    job()
-    times = []
-    for _ in range(REPEATS):
-        start, stop = cupy.cuda.Event(), cupy.cuda.Event()
-        start.record()
-        job()
-        stop.record()
-        stop.synchronize()
-        times.append(float(cupy.cuda.get_elapsed_time(start, stop)))
-    return statistics.median(times)
+class Job(NamedTuple):
+    ours: Call
+    #: Its row in the C++ benchmark, less the size.
+    launcher: str | None = None
+    #: The input has a component for each axis, or is one large slice.
+    is_field: bool = False
+    is_2d: bool = False
+
+
+JOBS = {
+    "gradient": Job(partial(icf.gradient, spacing=SPACING), "gradient"),
+    "magnitude": Job(partial(icf.gradient_magnitude, spacing=SPACING), "magnitude"),
+    "Laplacian": Job(partial(icf.laplacian, spacing=SPACING), "Laplacian"),
+    "derivative": Job(icf.derivative, "derivative along z"),
+    "Sobel": Job(icf.sobel, "Sobel"),
+    "extrema": Job(icf.local_extrema, "extrema"),
+    "Jacobian": Job(icf.jacobian_determinant, "Jacobian", is_field=True),
+    "discrete Gaussian": Job(partial(icf.discrete_gaussian, sigma=2), "discrete Gaussian, variance 4,"),
+    "Gaussian along one axis": Job(partial(icf.recursive_gaussian, sigma=2)),
+    "smoothing": Job(partial(icf.smooth, sigma=2), "smoothing, sigma 2,"),
+    "smoothing, sigma 8": Job(partial(icf.smooth, sigma=8), "smoothing, sigma 8,"),
+    "Gaussian gradient": Job(partial(icf.gaussian_gradient, sigma=2), "Gaussian gradient, sigma 2,"),
+    "Gaussian magnitude": Job(partial(icf.gaussian_gradient_magnitude, sigma=2), "Gaussian magnitude, sigma 2,"),
+    "Gaussian Laplacian": Job(partial(icf.gaussian_laplacian, sigma=2), "Gaussian Laplacian, sigma 2,"),
+    "Hessian": Job(partial(icf.hessian, sigma=2), "Hessian, sigma 2,"),
+    "structure tensor": Job(icf.structure_tensor),
+    "eigenvalues": Job(partial(icf.eigenvalues, sigma=2)),
+    "objectness, 5 scales": Job(icf.multiscale, "objectness, 5 scales,"),
+    "vesselness, 5 scales": Job(partial(icf.multiscale, measure="vesselness")),
+    "median": Job(icf.median, "median, radius 1,"),
+    "bilateral, 2D": Job(partial(icf.bilateral, domain_sigma=1), is_2d=True),
+    "unsharp mask": Job(partial(icf.unsharp_mask, spacing=SPACING), "unsharp mask"),
+    "Laplacian sharpening": Job(icf.laplacian_sharpening, "Laplacian sharpening"),
+    "gradient diffusion, an iteration": Job(
+        partial(icf.gradient_diffusion, iterations=1), "gradient diffusion, an iteration,"
+    ),
+    "curvature diffusion, an iteration": Job(
+        partial(icf.curvature_diffusion, iterations=1), "curvature diffusion, an iteration,"
+    ),
+    "curvature flow, an iteration": Job(partial(icf.curvature_flow, iterations=1), "curvature flow, an iteration,"),
+    "zero-crossing edges": Job(partial(icf.zero_crossing_edges, sigma=2**0.5, spacing=SPACING)),
+    "Canny, 2D": Job(partial(icf.canny, sigma=2**0.5, lower=80, upper=140), is_2d=True),
+    "warp": Job(lambda field: icf.warp(first_component(field), field), is_field=True),
+    "Demons, 5 iterations": Job(lambda volume: icf.demons(volume, volume, 5)),
+}
+
+
+def first_component(field: Any) -> Any:
+    """An image of the field's size that costs no copy."""
+    return field.reshape(3, *field.shape[:3])[0]
 
 
 def neighbours(volume: Any) -> list[tuple[Any, Any]]:
@@ -43,50 +82,124 @@ def neighbours(volume: Any) -> list[tuple[Any, Any]]:
     return [(shifted(axis, -1), shifted(axis, 1)) for axis in range(3)]
 
 
-def gradient(volume: Any) -> Any:
-    return torch.stack([(after - before) / 2 for before, after in neighbours(volume)], dim=-1)
+def compiled() -> dict[str, Call]:
+    def gradient(volume: Any) -> Any:
+        return torch.stack([(after - before) / 2 for before, after in neighbours(volume)], dim=-1)
+
+    def magnitude(volume: Any) -> Any:
+        return torch.sqrt(sum(((after - before) / 2) ** 2 for before, after in neighbours(volume)))
+
+    def laplacian(volume: Any) -> Any:
+        return sum(before + after for before, after in neighbours(volume)) - 6 * volume
+
+    return {
+        "gradient": torch.compile(gradient),
+        "magnitude": torch.compile(magnitude),
+        "Laplacian": torch.compile(laplacian),
+    }
 
 
-def magnitude(volume: Any) -> Any:
-    return torch.sqrt(sum(((after - before) / 2) ** 2 for before, after in neighbours(volume)))
+def with_cupy() -> dict[str, Call]:
+    def edged(function: Callable[..., Any], **keywords: Any) -> Call:
+        return partial(function, mode="nearest", **keywords)
+
+    return {
+        "gradient": cupy.gradient,
+        "Laplacian": edged(ndimage.laplace),
+        "derivative": edged(ndimage.correlate1d, weights=cupy.array([-0.5, 0, 0.5]), axis=0),
+        "Sobel": edged(ndimage.generic_gradient_magnitude, derivative=ndimage.sobel),
+        "extrema": lambda array: ndimage.maximum_filter(array, 3) == array,
+        "discrete Gaussian": edged(ndimage.gaussian_filter, sigma=2, truncate=2.5),
+        "Gaussian along one axis": edged(ndimage.gaussian_filter1d, sigma=2, axis=0),
+        "smoothing": edged(ndimage.gaussian_filter, sigma=2),
+        "smoothing, sigma 8": edged(ndimage.gaussian_filter, sigma=8),
+        "Gaussian magnitude": edged(ndimage.gaussian_gradient_magnitude, sigma=2),
+        "Gaussian Laplacian": edged(ndimage.gaussian_laplace, sigma=2),
+        "median": edged(ndimage.median_filter, size=3),
+        # It takes positions, components first. Making them of the displacements is left out.
+        "warp": lambda field: ndimage.map_coordinates(
+            first_component(field), field.reshape(3, *field.shape[:3]), order=1
+        ),
+    }
 
 
-def laplacian(volume: Any) -> Any:
-    return sum(before + after for before, after in neighbours(volume)) - 6 * volume
+def with_skimage(package: str) -> dict[str, Call]:
+    """cuCIM has scikit-image's functions under its own name."""
+    feature, filters = (importlib.import_module(f"{package}.{name}") for name in ("feature", "filters"))
+    hessian = partial(feature.hessian_matrix, sigma=2, mode="nearest", use_gaussian_derivatives=True)
+    jobs: dict[str, Call] = {
+        "Laplacian": filters.laplace,
+        "Sobel": filters.sobel,
+        "smoothing": partial(filters.gaussian, sigma=2),
+        "Hessian": hessian,
+        "structure tensor": partial(feature.structure_tensor, sigma=2),
+        "eigenvalues": lambda array: feature.hessian_matrix_eigvals(hessian(array)),
+        "objectness, 5 scales": partial(filters.frangi, sigmas=SCALES, gamma=5, mode="nearest"),
+        "vesselness, 5 scales": partial(filters.sato, sigmas=SCALES, mode="nearest"),
+        "median": filters.median,
+        "unsharp mask": partial(filters.unsharp_mask, preserve_range=True),
+        "Canny, 2D": partial(feature.canny, sigma=2**0.5, low_threshold=640, high_threshold=1120),
+    }
+    if package == "skimage":
+        restoration = importlib.import_module("skimage.restoration")
+        jobs["bilateral, 2D"] = partial(restoration.denoise_bilateral, win_size=7, sigma_color=50)
+    return jobs
 
 
-def jobs() -> Iterator[Job]:
-    tensor = torch.rand(512, 512, 512, device="cuda")
-    for function in (gradient, magnitude, laplacian):
-        yield f"{function.__name__}, torch.compile", partial(torch.compile(function), tensor)
+def with_simpleitk() -> dict[str, Call]:
+    import SimpleITK as sitk
 
-    array = cupy.from_dlpack(tensor)
-    for sigma in (2, 8):
-        yield f"smoothing, sigma {sigma}, CuPy", partial(ndimage.gaussian_filter, array, sigma, mode="nearest")
-        yield (
-            f"Gaussian magnitude, sigma {sigma}, CuPy",
-            partial(ndimage.gaussian_gradient_magnitude, array, sigma, mode="nearest"),
-        )
-    for radius in (1, 2):
-        yield f"median, radius {radius}, CuPy", partial(ndimage.median_filter, array, 2 * radius + 1, mode="nearest")
+    def register(image: Any) -> Any:
+        demons = sitk.DemonsRegistrationFilter()
+        demons.SetNumberOfIterations(5)
+        demons.SetMaximumRMSError(0)
+        return demons.Execute(image, image)
 
+    return {
+        "gradient": sitk.Gradient,
+        "magnitude": sitk.GradientMagnitude,
+        "Laplacian": sitk.Laplacian,
+        "derivative": partial(sitk.Derivative, direction=2),
+        "Sobel": sitk.SobelEdgeDetection,
+        "Jacobian": sitk.DisplacementFieldJacobianDeterminant,
+        "discrete Gaussian": partial(sitk.DiscreteGaussian, variance=4.0),
+        "Gaussian along one axis": partial(sitk.RecursiveGaussian, sigma=2, direction=2),
+        "smoothing": partial(sitk.SmoothingRecursiveGaussian, sigma=2),
+        "Gaussian gradient": partial(sitk.GradientRecursiveGaussian, sigma=2),
+        "Gaussian magnitude": partial(sitk.GradientMagnitudeRecursiveGaussian, sigma=2),
+        "Gaussian Laplacian": partial(sitk.LaplacianRecursiveGaussian, sigma=2),
+        "median": sitk.Median,
+        "bilateral, 2D": partial(sitk.Bilateral, domainSigma=1),
+        "unsharp mask": sitk.UnsharpMask,
+        "Laplacian sharpening": sitk.LaplacianSharpening,
+        "gradient diffusion, an iteration": partial(
+            sitk.GradientAnisotropicDiffusion, timeStep=0.06, numberOfIterations=1
+        ),
+        "curvature diffusion, an iteration": partial(sitk.CurvatureAnisotropicDiffusion, numberOfIterations=1),
+        "curvature flow, an iteration": partial(sitk.CurvatureFlow, numberOfIterations=1),
+        "zero-crossing edges": partial(sitk.ZeroCrossingBasedEdgeDetection, variance=2, maximumError=0.01),
+        "Canny, 2D": partial(sitk.CannyEdgeDetection, lowerThreshold=80, upperThreshold=140, variance=[2, 2]),
+        "Demons, 5 iterations": register,
+    }
+
+
+class Peer(NamedTuple):
+    name: str
+    jobs: dict[str, Call]
+    #: Makes the peer's own kind of input from ours, which is not timed.
+    convert: Call
+
+
+def on_the_device() -> Iterator[Peer]:
+    yield Peer("torch.compile", compiled(), lambda tensor: tensor)
+    yield Peer("CuPy", with_cupy(), cupy.from_dlpack)
     if importlib.util.find_spec("cucim"):
-        from cucim.skimage import feature, filters
-
-        yield (
-            "Hessian, sigma 2, cuCIM",
-            partial(feature.hessian_matrix, array, 2, mode="nearest", use_gaussian_derivatives=True),
-        )
-        scales = [1, 1.41, 2, 2.83, 4]
-        yield "objectness, 5 scales, cuCIM", partial(filters.frangi, array, sigmas=scales, gamma=5, mode="nearest")
+        yield Peer("cuCIM", with_skimage("cucim.skimage"), cupy.from_dlpack)
 
 
-def main() -> None:
-    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}, CuPy {cupy.__version__}\n")
-    print("| Job, 512^3 | ms |\n|---|---:|")
-    for name, job in jobs():
-        print(f"| {name} | {median_milliseconds(job):.3g} |", flush=True)
+def on_the_host() -> Iterator[Peer]:
+    import SimpleITK as sitk
 
-
-if __name__ == "__main__":
-    main()
+    yield Peer("SimpleITK", with_simpleitk(), sitk.GetImageFromArray)
+    if importlib.util.find_spec("skimage"):
+        yield Peer("scikit-image", with_skimage("skimage"), np.asarray)

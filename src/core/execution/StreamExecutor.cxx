@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "CudaImageFeatures/detail/StreamExecutor.h"
+#include "core/execution/StreamExecutor.h"
 
 #include "CudaImageFeatures/detail/Validation.h"
 #include "core/execution/JobPlan.h"
@@ -125,9 +125,19 @@ MeasureScratch(const std::function<void(const Executor &)> & algorithm)
 }
 
 void
+RunOnStream(const std::function<Scratch(std::size_t)> &   provide,
+            Stream                                        stream,
+            const std::function<void(const Executor &)> & algorithm)
+{
+  const std::size_t bytes = MeasureScratch(algorithm);
+  const Scratch     scratch = provide(bytes);
+  ValidateScratch(scratch, bytes);
+  algorithm(StreamExecutor(scratch, stream));
+}
+
+void
 RunOnStream(const Scratch & scratch, Stream stream, const std::function<void(const Executor &)> & algorithm)
 {
-  ValidateScratch(scratch, MeasureScratch(algorithm));
-  algorithm(StreamExecutor(scratch, stream));
+  RunOnStream([&scratch](std::size_t) { return scratch; }, stream, algorithm);
 }
 } // namespace itk::CudaFeatures::detail

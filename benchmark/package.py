@@ -1,0 +1,137 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Times the Python package beside the C++ benchmark and other libraries, and prints Markdown tables.
+
+Needs PyTorch and CuPy. The rows of cuCIM and scikit-image are left out where those are not installed.
+"""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import cupy
+import peers
+import torch
+from peers import JOBS, Job, Peer
+
+import itk_cuda_features as icf
+
+# The targets.
+TIMES_THE_LAUNCHER = 1.05
+MICROSECONDS_AT_64 = 50
+TIMES_THE_FILTER = 1.15
+
+# The C++ filters from host memory, with the sizes at which they are timed.
+FILTERS = {
+    "gradient": [("gradient", 256), ("gradient", 512)],
+    "magnitude": [("magnitude", 512)],
+    "Laplacian": [("Laplacian", 512)],
+    "derivative": [("derivative", 512)],
+    "Sobel": [("Sobel", 512)],
+    "Jacobian": [("Jacobian", 512)],
+    "objectness, 5 scales": [("objectness, 5 scales,", 256)],
+}
+
+
+def times_in_cpp(program: Path) -> dict[str, float]:
+    names = [f"device/{job.launcher} 512^3" for job in JOBS.values() if job.launcher]
+    names += [f"host/{name} {length}^3" for rows in FILTERS.values() for name, length in rows]
+    pattern = "^(" + "|".join(name.replace("^", ".") for name in names) + ")/"
+    with tempfile.NamedTemporaryFile("r") as report:
+        command = [str(program), f"--benchmark_filter={pattern}", f"--benchmark_out={report.name}"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        rows = [row for row in json.load(report)["benchmarks"] if row.get("aggregate_name") == "median"]
+    return {re.sub("/iterations.*", "", row["name"]): row["real_time"] for row in rows}
+
+
+def milliseconds(call: Callable[[], object], in_a_row: int = 1, repeats: int = 7) -> float:
+    """As in C++: the wall-clock median of one call in a row of several, with the wait for the last."""
+    times = []
+    for _ in range(repeats + 2):
+        torch.cuda.synchronize()
+        start = time.perf_counter()
+        for _ in range(in_a_row):
+            call()
+        torch.cuda.synchronize()
+        times.append(1000 * (time.perf_counter() - start) / in_a_row)
+        if len(times) == 2 and times[1] > 500 or times[0] > 3000 and repeats < 7:
+            break
+    return statistics.median(times[2:] or times[-1:])
+
+
+def noise(job: Job, length: int) -> Any:
+    shape = (round(length**1.5 / 64) * 64,) * 2 if job.is_2d else (length,) * 3
+    return torch.rand(*shape, 3, device="cuda") if job.is_field else torch.rand(shape, device="cuda") * 4096
+
+
+def judged(value: float, limit: float) -> str:
+    return f"{value:.3g}" + ("" if value <= limit else ", MISSED")
+
+
+def beside(name: str, ours: float, data: Any, others: Iterable[Peer], repeats: int) -> str:
+    cells = []
+    for peer in others:
+        if name in peer.jobs:
+            theirs = milliseconds(
+                partial(peer.jobs[name], peer.convert(data)),
+                repeats=repeats,
+                in_a_row=4 if ours < 1 and repeats == 7 else 1,
+            )
+            cells.append(f"{peer.name} {theirs:.3g}" + ("" if ours < theirs else ", MISSED"))
+    return "; ".join(cells)
+
+
+def print_device(cpp: dict[str, float], others: list[Peer]) -> None:
+    print(
+        f"| On the device | 512^3, ms | x launcher ({TIMES_THE_LAUNCHER}) | 64^3, µs ({MICROSECONDS_AT_64}) | Others, ms |"
+    )
+    print("|---|---:|---:|---:|---|")
+    for name, job in JOBS.items():
+        small = 1000 * milliseconds(partial(job.ours, noise(job, 64)), 200)
+        tensor = noise(job, 512)
+        ours = milliseconds(partial(job.ours, tensor), 4)
+        ratio = judged(ours / cpp[f"device/{job.launcher} 512^3"], TIMES_THE_LAUNCHER) if job.launcher else ""
+        torch.cuda.empty_cache()
+        print(
+            f"| {name} | {ours:.3g} | {ratio} | {judged(small, MICROSECONDS_AT_64)} | {beside(name, ours, tensor, others, 7)} |"
+        )
+        cupy.get_default_memory_pool().free_all_blocks()
+
+
+def print_host(cpp: dict[str, float], others: list[Peer]) -> None:
+    print(f"\n| NumPy to NumPy | ms | x the C++ filter ({TIMES_THE_FILTER}) |\n|---|---:|---:|")
+    for name, rows in FILTERS.items():
+        for row, length in rows:
+            ours = milliseconds(partial(JOBS[name].ours, noise(JOBS[name], length).cpu().numpy()))
+            print(
+                f"| {name} {length}^3 | {ours:.3g} | {judged(ours / cpp[f'host/{row} {length}^3'], TIMES_THE_FILTER)} |"
+            )
+    print("\n| NumPy to NumPy, 128^3 | ms | Others on the CPU, ms |\n|---|---:|---|")
+    for name, job in JOBS.items():
+        array = noise(job, 128).cpu().numpy()
+        ours = milliseconds(partial(job.ours, array))
+        if cells := beside(name, ours, array, others, 3):
+            print(f"| {name} | {ours:.3g} | {cells} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="the C++ benchmark, build/benchmark/CudaImageFeaturesBenchmark")
+    parser.add_argument("--alone", action="store_true", help="leave the other libraries out")
+    arguments = parser.parse_args()
+    cpp = times_in_cpp(arguments.program)
+    icf.set_require_gpu(True)
+    print(f"{icf.info().gpu}; PyTorch {torch.__version__}, CuPy {cupy.__version__}\n")
+    print_device(cpp, [] if arguments.alone else list(peers.on_the_device()))
+    print_host(cpp, [] if arguments.alone else list(peers.on_the_host()))
+
+
+if __name__ == "__main__":
+    main()

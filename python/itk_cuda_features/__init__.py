@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: Apache-2.0
+"""ITK's image filters on NVIDIA GPUs, for NumPy, PyTorch, CuPy and Dask arrays, and ITK and SimpleITK images.
+
+The result is of the input's library, and on its device. For arrays, values for each axis and the components of vectors
+are in the order of the array's axes; for images, in ITK's order. Every filter takes the keywords of `Options`. With no
+usable GPU, the filters warn once and run on the CPU. The examples assume these imports:
+
+>>> import numpy as np
+>>> import itk_cuda_features as icf
+>>> icf.gradient(np.zeros((4, 5, 6), np.int16), spacing=(2.0, 0.7, 0.7)).shape
+(4, 5, 6, 3)
+"""
+
+from . import _core
+from ._core import Error
+from ._detectors import canny, local_extrema, zero_crossing, zero_crossing_edges
+from ._differences import (
+    derivative,
+    difference_of_gaussians_gradient,
+    gradient,
+    gradient_magnitude,
+    jacobian_determinant,
+    laplacian,
+    sobel,
+    vector_gradient_magnitude,
+)
+from ._diffusion import curvature_diffusion, curvature_flow, gradient_diffusion, gradient_vector_flow, vector_diffusion
+from ._gaussians import (
+    discrete_gaussian,
+    discrete_gaussian_derivative,
+    gaussian_gradient,
+    gaussian_gradient_magnitude,
+    gaussian_laplacian,
+    hessian,
+    recursive_gaussian,
+    smooth,
+    structure_tensor,
+)
+from ._measures import eigenvalues, multiscale, objectness, vesselness
+from ._neighborhoods import bilateral, laplacian_sharpening, median, unsharp_mask
+from ._registration import demons, exponential_field, warp
+from ._settings import FallbackWarning, Info, info, release_memory, set_memory_limit, set_require_gpu
+from ._types import Options
+
+__version__: str = _core.VERSION
+
+__all__ = [
+    "Error",
+    "FallbackWarning",
+    "Info",
+    "Options",
+    "bilateral",
+    "canny",
+    "curvature_diffusion",
+    "curvature_flow",
+    "demons",
+    "derivative",
+    "difference_of_gaussians_gradient",
+    "discrete_gaussian",
+    "discrete_gaussian_derivative",
+    "eigenvalues",
+    "exponential_field",
+    "gaussian_gradient",
+    "gaussian_gradient_magnitude",
+    "gaussian_laplacian",
+    "gradient",
+    "gradient_diffusion",
+    "gradient_magnitude",
+    "gradient_vector_flow",
+    "hessian",
+    "info",
+    "jacobian_determinant",
+    "laplacian",
+    "laplacian_sharpening",
+    "local_extrema",
+    "median",
+    "multiscale",
+    "objectness",
+    "recursive_gaussian",
+    "release_memory",
+    "set_memory_limit",
+    "set_require_gpu",
+    "smooth",
+    "sobel",
+    "structure_tensor",
+    "unsharp_mask",
+    "vector_diffusion",
+    "vector_gradient_magnitude",
+    "vesselness",
+    "warp",
+    "zero_crossing",
+    "zero_crossing_edges",
+]

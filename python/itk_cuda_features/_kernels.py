@@ -1,0 +1,118 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The sizes and weights of Gaussian kernels."""
+
+import functools
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from . import _checks as check
+from . import _core
+from ._layout import Grid, Layout
+
+Taps = tuple[float, ...]
+
+_SHORTEST_LINE = 4
+_LEAST_SPACING = 1e-8
+# Deriche's response falls as exp(-1.37 x / sigma), to under 1e-7 here.
+_SIGMAS_OF_A_HALO = 12
+_WIDEST_RADIUS = 2**16
+
+# Abramowitz and Stegun, 9.8.1 to 9.8.4: the Bessel functions I0 and I1, below and above 3.75.
+_SMALL_I0 = (1.0, 3.5156229, 3.0899424, 1.2067492, 0.2659732, 0.0360768, 0.0045813)
+_SMALL_I1 = (0.5, 0.87890594, 0.51498869, 0.15084934, 0.02658733, 0.00301532, 0.00032411)
+_LARGE_I0 = (
+    0.39894228,
+    0.01328592,
+    0.00225319,
+    -0.00157565,
+    0.00916281,
+    -0.02057706,
+    0.02635537,
+    -0.01647633,
+    0.00392377,
+)
+_LARGE_I1 = (
+    0.39894228,
+    -0.03988024,
+    -0.00362018,
+    0.00163801,
+    -0.01031555,
+    0.02282967,
+    -0.02895312,
+    0.01787654,
+    -0.00420059,
+)
+
+
+def check_recursive(name: str, layout: Layout, sigmas: float | Sequence[float]) -> tuple[int, ...]:
+    """Refuses what a recursive Gaussian cannot filter, and returns the halo that keeps its tolerance."""
+    halos = []
+    for axis, (length, spacing) in enumerate(zip(layout.size, layout.grid.spacing, strict=True)):
+        pixels = (sigmas if isinstance(sigmas, (int, float)) else sigmas[axis]) / spacing
+        if pixels > 0 and length < _SHORTEST_LINE:
+            raise ValueError(
+                f"A recursive Gaussian needs {_SHORTEST_LINE} pixels along each axis that it filters, but axis "
+                f"{layout.axis(axis)} of the image has {length}. For slices or channels, pass an array with ndim=2."
+            )
+        if pixels > 0 and spacing < _LEAST_SPACING:
+            raise ValueError(f"spacing must be at least {_LEAST_SPACING} for a recursive Gaussian: use a smaller unit.")
+        if pixels > _core.MAXIMUM_RECURSIVE_SIGMA:
+            raise ValueError(
+                f"{name} is {pixels:g} pixels along axis {layout.axis(axis)}, but a recursive Gaussian is stable for "
+                f"at most {_core.MAXIMUM_RECURSIVE_SIGMA:g}."
+            )
+        halos.append(math.ceil(_SIGMAS_OF_A_HALO * pixels) + _SHORTEST_LINE if pixels > 0 else 0)
+    return tuple(halos)
+
+
+def _polynomial(coefficients: Sequence[float], x: float) -> float:
+    return functools.reduce(lambda total, coefficient: total * x + coefficient, reversed(coefficients))
+
+
+def _with_itks_rounding(taps: list[float], variance: float) -> Taps:
+    """ITK has polynomials for the first two weights. They are off by 1e-8, enough to break a tie between edges."""
+    small, large = (variance / 3.75) ** 2, 3.75 / variance
+    ratio = (
+        variance * _polynomial(_SMALL_I1, small) / _polynomial(_SMALL_I0, small)
+        if variance < 3.75
+        else _polynomial(_LARGE_I1, large) / _polynomial(_LARGE_I0, large)
+    )
+    centre = len(taps) // 2
+    taps[centre - 1] = taps[centre + 1] = ratio * taps[centre]
+    total = math.fsum(taps)
+    return tuple(tap / total for tap in taps)
+
+
+@functools.lru_cache(maxsize=64)
+def _taps(variance: float, error: float, radius: int) -> Taps:
+    return _with_itks_rounding(_core.gaussian_taps(variance, error, radius), variance) if variance > 0 else (1.0,)
+
+
+def discrete(
+    name: str, grid: Grid, sigmas: Iterable[float], maximum_error: Any, maximum_width: Any = None
+) -> list[Taps]:
+    """The discrete Gaussian of each axis. As in ITK, the maximum width is in truth a radius."""
+    error = check.positive("maximum_error", maximum_error)
+    if not 1e-15 < error < 1:
+        raise ValueError(f"maximum_error must be between 1e-15 and 1, not {maximum_error}.")
+    limit = (
+        _WIDEST_RADIUS
+        if maximum_width is None
+        else check.whole("maximum_kernel_width", maximum_width, 1, _WIDEST_RADIUS)
+    )
+    kernels = []
+    for sigma, spacing in zip(sigmas, grid.spacing, strict=True):
+        if sigma / spacing > _core.MAXIMUM_RECURSIVE_SIGMA:
+            raise ValueError(
+                f"{name} is {sigma / spacing:g} pixels, and the most is {_core.MAXIMUM_RECURSIVE_SIGMA:g}."
+            )
+        variance = sigma * sigma / (spacing * spacing)
+        kernels.append(_taps(variance, error, limit))
+        if (needed := len(_taps(variance, error, _WIDEST_RADIUS))) > len(kernels[-1]):
+            check.warn(f"maximum_kernel_width={limit} cuts the Gaussian short: maximum_error asks for {needed // 2}.")
+    return kernels
+
+
+def radii(kernels: Iterable[Sequence[float]], extra: int = 0) -> tuple[int, ...]:
+    return tuple(len(taps) // 2 + extra for taps in kernels)

@@ -1,0 +1,147 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What a filter knows of an input: its size, pixels and place in space, with the axes listed from x on as in ITK."""
+
+import enum
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from . import _checks as check
+from . import _core
+
+T = TypeVar("T")
+Matrix = tuple[tuple[float, ...], ...]
+
+IDENTITY: dict[int, Matrix] = {n: tuple(map(tuple, np.eye(n).tolist())) for n in (2, 3)}
+# An array is an image whose first physical axis runs along its slowest index. Its vectors then come out in its order.
+REVERSAL: dict[int, Matrix] = {n: rows[::-1] for n, rows in IDENTITY.items()}
+
+
+class Pixels(enum.Enum):
+    """What a filter takes or gives. The value says it in words."""
+
+    SCALARS = "scalar pixels"
+    CHANNELS = "scalars, or an image's components one by one"
+    VECTORS = "vectors"
+    FIELD = "vectors with a component for each axis"
+    GRADIENTS = "covariant vectors"
+    TENSORS = "symmetric tensors"
+    SCALARS_OR_TENSORS = "scalars, or symmetric tensors of 3 components in 2D and 6 in 3D"
+
+
+class Grid(NamedTuple):
+    spacing: tuple[float, ...]
+    direction: Matrix
+    origin: tuple[float, ...]
+
+    def native(self) -> _core.Grid:
+        return _core.Grid(*self)
+
+
+def tensor_length(dimension: int) -> int:
+    return dimension * (dimension + 1) // 2
+
+
+class Layout(NamedTuple):
+    batch: tuple[int, ...]
+    size: tuple[int, ...]
+    #: 0 for scalars, which have no axis of components.
+    components: int
+    dtype: str
+    grid: Grid
+    is_array: bool
+
+    @property
+    def dimension(self) -> int:
+        return len(self.size)
+
+    def shape(self, components: int) -> tuple[int, ...]:
+        return self.batch + self.size[::-1] + ((components,) if components else ())
+
+    def per_axis(self, name: str, value: Any, test: Callable[[str, Any], T]) -> tuple[T, ...]:
+        values = check.per_axis(name, value, len(self.size), test)
+        return values[::-1] if self.is_array else values
+
+    def axis(self, value: Any) -> int:
+        """From the caller's numbering to ITK's, and back."""
+        count = len(self.size)
+        axis = check.whole("axis", value, -count, count - 1) % count
+        return count - 1 - axis if self.is_array else axis
+
+    def spaced(self, ignore_spacing: Any) -> Grid:
+        if check.flag("ignore_spacing", ignore_spacing):
+            return self.grid._replace(spacing=(1.0,) * len(self.size))
+        return self.grid
+
+    def oriented(self, ignore_direction: Any, ignore_spacing: Any = False) -> Grid:
+        """A grid whose direction takes derivatives along its axes to physical ones, even where those are sheared."""
+        grid = self.spaced(ignore_spacing)
+        identity = IDENTITY[len(self.size)]
+        if check.flag("ignore_direction", ignore_direction) and not self.is_array:
+            return grid._replace(direction=identity)
+        if self.is_array or grid.direction == identity:
+            return grid
+        return grid._replace(direction=tuple(map(tuple, np.linalg.inv(grid.direction).T.tolist())))
+
+
+def _array_components(name: str, shape: tuple[int, ...], takes: Pixels, ndim: int | None) -> int:
+    if takes is Pixels.SCALARS_OR_TENSORS:
+        dimension = ndim or len(shape) - 1
+        return shape[-1] if len(shape) > dimension >= 2 and shape[-1] == tensor_length(dimension) else 0
+    if takes is Pixels.SCALARS or takes is Pixels.CHANNELS:
+        return 0
+    if len(shape) < 3 or shape[-1] == 0:
+        raise ValueError(f"{name} needs two or three axes and then one of components, but its shape is {shape}.")
+    return shape[-1]
+
+
+def of_array(name: str, shape: tuple[int, ...], dtype: str, takes: Pixels, spacing: Any, ndim: int | None) -> Layout:
+    components = _array_components(name, shape, takes, ndim)
+    axes = shape[:-1] if components else shape
+    dimension = ndim or len(axes)
+    if dimension > 3:
+        raise ValueError(
+            f"{name} has the shape {shape}, and filters work in 2D or 3D. Pass ndim=2 or ndim=3 to filter that many "
+            "trailing axes, with the leading ones as a batch."
+        )
+    if len(axes) < max(dimension, 2):
+        raise ValueError(f"{name} needs {ndim or 'two or three'} axes of pixels, but its shape is {shape}.")
+    steps = (1.0,) * dimension if spacing is None else check.per_axis("spacing", spacing, dimension, check.positive)
+    grid = Grid(steps[::-1], REVERSAL[dimension], (0.0,) * dimension)
+    return _checked(name, Layout(axes[:-dimension], axes[: -dimension - 1 : -1], components, dtype, grid, True), takes)
+
+
+def of_image(
+    name: str, shape: tuple[int, ...], dtype: str, grid: Grid, takes: Pixels, spacing: Any, ndim: int | None
+) -> Layout:
+    dimension = len(grid.spacing)
+    if dimension not in (2, 3) or ndim not in (None, dimension):
+        raise ValueError(
+            f"{name} is a {dimension}D image, and images are filtered whole, in 2D or 3D. For a batch, pass its array "
+            "with ndim=2 or ndim=3."
+        )
+    steps = check.per_axis("spacing", grid.spacing if spacing is None else spacing, dimension, check.positive)
+    components = shape[-1] if len(shape) > dimension else 0
+    layout = Layout((), shape[dimension - 1 :: -1], components, dtype, grid._replace(spacing=steps), False)
+    return _checked(name, layout, takes)
+
+
+def _checked(name: str, layout: Layout, takes: Pixels) -> Layout:
+    if 0 in layout.size:
+        raise ValueError(f"{name} has no pixels: its shape is {layout.shape(layout.components)}.")
+    components = layout.components
+    if takes is Pixels.SCALARS:
+        suits = components == 0
+    elif takes is Pixels.FIELD:
+        suits = components == layout.dimension
+    elif takes is Pixels.SCALARS_OR_TENSORS:
+        suits = components in (0, tensor_length(layout.dimension))
+    else:
+        suits = components > 0 or takes is Pixels.CHANNELS
+    if not suits:
+        raise ValueError(
+            f"{name} must hold {takes.value}, but it is {layout.dimension}D with {components or 'no'} components: "
+            f"its shape is {layout.shape(components)}."
+        )
+    return layout

@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Dask arrays: each chunk is filtered with a halo of the filter's reach, which is then trimmed."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import dask.array as da
+
+from ._apply import Given, Planner, apply_to_all
+from ._layout import Layout, Pixels
+from ._plan import Plan
+from ._types import Options
+
+
+def _filter_chunk(planner: Planner, parameters: Sequence[Given[Any]], options: Options, *chunks: Any) -> Any:
+    given = [(name, chunk, takes) for (name, _, takes), chunk in zip(parameters, chunks, strict=True)]
+    return apply_to_all(planner, given, options)
+
+
+def _halos(planner: Planner, array: Any, layout: Layout, reach: int | tuple[int, ...] | None) -> dict[int, int]:
+    """By the array's axes, for those that are cut."""
+    axes = {len(layout.batch) + layout.dimension - 1 - axis: axis for axis in range(layout.dimension)}
+    cut = [axis for axis in axes if array.numblocks[axis] > 1]
+    if reach is None:
+        if cut:
+            raise ValueError(
+                f"{planner.__qualname__.partition('.')[0]} needs the whole image, so no halo would make its chunks "
+                f"right. Rechunk the axes {sorted(cut)} to -1, or compute the array first."
+            )
+        return {}
+    return {axis: reach if isinstance(reach, int) else reach[axes[axis]] for axis in cut}
+
+
+def apply_lazily(
+    planner: Planner, given: Sequence[Given[Any]], options: Options, layouts: Sequence[Layout], plan: Plan, dtype: str
+) -> Any:
+    model, layout = given[plan.like][1], layouts[plan.like]
+    batch = len(layout.batch)
+    pixel_axes = batch + layout.dimension
+    arrays = []
+    for (_, array, _), own in zip(given, layouts, strict=True):
+        halos = _halos(planner, array, own, plan.reach)
+        whole = [axis for axis, halo in halos.items() if halo >= array.shape[axis]] + list(
+            range(pixel_axes, array.ndim)
+        )
+        depth = {axis: 0 if axis in whole else halos.get(axis, 0) for axis in range(array.ndim)}
+        array = array.rechunk(dict(enumerate(model.chunks[:batch])) | dict.fromkeys(whole, -1))
+        # The steps of map_overlap, which cannot be told the length of a new axis of components. With no padding, the
+        # filter applies its own boundary condition at the faces of the volume.
+        arrays.append(da.overlap.overlap(array, depth, boundary="none"))
+
+    components = ((plan.components,),) if plan.components else ()
+    # Blockwise hands over whole each axis whose index the result lacks.
+    indices = [f"axis {axis}" for axis in range(pixel_axes)]
+    indexed = []
+    for i, array in enumerate(arrays):
+        shared = indices if i == plan.like else indices[:batch]
+        indexed += [array, (*shared, *(f"axis {axis} of {i}" for axis in range(len(shared), array.ndim)))]
+    # A chunk's shape must not make it pass for tensors.
+    parameters = [
+        (name, None, takes if own.components else Pixels.SCALARS)
+        for (name, _, takes), own in zip(given, layouts, strict=True)
+    ]
+    filtered = da.blockwise(
+        functools.partial(_filter_chunk, planner, parameters, options),
+        (*indices, "components") if components else tuple(indices),
+        *indexed,
+        new_axes={"components": plan.components} if components else None,
+        concatenate=True,
+        dtype=dtype,
+        meta=da.utils.meta_from_array(model, pixel_axes + len(components), dtype),
+        token=planner.__qualname__.partition(".")[0],
+    )
+    trimmed = da.overlap.trim_internal(filtered, {axis: depth[axis] for axis in range(pixel_axes)}, boundary="none")
+    # Chunks that were thinner than the halo have been merged, and Zarr needs regular ones.
+    return trimmed.rechunk(model.chunks[:pixel_axes] + components)

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_python_Filter_h
+#define CudaImageFeatures_python_Filter_h
+
+#include "CudaImageFeatures/Intensity.h"
+#include "CudaImageFeatures/Warp.h"
+#include "CudaImageFeatures/detail/RealTypes.h"
+#include "CudaImageFeatures/detail/StencilJob.h"
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+
+// The package's Python code checks every argument, and lists the values of the axes from x on.
+namespace package
+{
+namespace nb = nanobind;
+using namespace itk::CudaFeatures;
+using namespace itk::CudaFeatures::detail;
+
+/** The inputs, and then the output. */
+using Volumes = std::vector<Volume>;
+using Taps = std::vector<std::vector<double>>;
+
+/** An algorithm of the core with its parameters. The volumes tell the types. */
+struct Filter
+{
+  std::function<void(const Executor &, const Volumes &)> run;
+};
+
+/** One of the core's operators on the CPU, which fills a part of the output. */
+struct HostOperator
+{
+  std::function<void(const Volumes &, const Box &)> apply;
+};
+
+/** The axes that `values` lacks get `rest`. */
+template <typename T>
+Vec<T, 3>
+ForAxes(const std::vector<T> & values, T rest)
+{
+  auto result = Vec<T, 3>::Filled(rest);
+  std::copy_n(values.begin(), std::min<std::size_t>(values.size(), 3), result.values);
+  return result;
+}
+
+template <unsigned int VDimension>
+Vec<double, VDimension>
+Leading(const Vec<double, 3> & values)
+{
+  Vec<double, VDimension> result{};
+  std::copy_n(values.values, VDimension, result.values);
+  return result;
+}
+
+template <unsigned int VDimension>
+Matrix<double, VDimension>
+Leading(const Matrix<double, 3> & rows)
+{
+  Matrix<double, VDimension> result{};
+  std::transform(
+    rows.values, rows.values + VDimension, result.values, [](auto row) { return Leading<VDimension>(row); });
+  return result;
+}
+
+/** What pixels of type T are filtered as. */
+template <typename T>
+using RealFor = std::conditional_t<FitsFloat<T>, float, double>;
+
+/** Calls `visitor` with a zero of the pixels' type and the dimension as a constant. */
+template <typename TVisitor>
+void
+VisitTypeAndDimension(const Volume & volume, unsigned int dimension, const TVisitor & visitor)
+{
+  VisitScalarType(volume.pixel.type,
+                  [&](auto zero) { VisitDimension(dimension, [&](auto axes) { visitor(zero, axes); }); });
+}
+
+template <typename TParameters>
+Filter
+FilterOf(const TParameters & parameters)
+{
+  return { [parameters](const Executor & executor, const Volumes & volumes) {
+    Run(executor, parameters, volumes.front(), volumes.back());
+  } };
+}
+
+/** `make` gets a zero of the input's type and the dimension, and returns the operator. */
+template <typename TMake>
+Filter
+StencilFilter(unsigned int dimension, const TMake & make)
+{
+  return { [=](const Executor & executor, const Volumes & volumes) {
+    VisitTypeAndDimension(volumes.front(), dimension, [&](auto zero, auto axes) {
+      executor.Run(StencilJob(make(zero, axes), volumes.front(), volumes.back()));
+    });
+  } };
+}
+
+/** `second` over the result of `first`, which has that many real components. */
+inline Filter
+Chain(const Filter & first, int components, const Filter & second)
+{
+  return { [=](const Executor & executor, const Volumes & volumes) {
+    WithWorkspace(executor, [&](const Workspace & workspace) {
+      const Volume &   input = volumes[volumes.size() - 2];
+      const ScalarType real = NeedsDouble(input.pixel.type) ? ScalarTypeOf<double> : ScalarTypeOf<float>;
+      Volumes          later = volumes;
+      Volume &         between = later[volumes.size() - 2] = workspace.Temporary(input.box, { real, components });
+      first.run(executor, { input, between });
+      second.run(executor, later);
+    });
+  } };
+}
+
+/** Casts the last input first if it holds integers, which the filter would refuse or compute with. */
+inline Filter
+OnReals(const Filter & filter)
+{
+  return { [filter](const Executor & executor, const Volumes & volumes) {
+    const bool isReal = IsRealType(volumes[volumes.size() - 2].pixel.type);
+    (isReal ? filter : Chain(FilterOf(CastParameters{}), 1, filter)).run(executor, volumes);
+  } };
+}
+
+void
+BindExecution(nb::module_ & module);
+void
+BindMemory(nb::module_ & module);
+void
+BindDifferences(nb::module_ & module);
+void
+BindGaussians(nb::module_ & module);
+void
+BindSmoothing(nb::module_ & module);
+void
+BindRegistration(nb::module_ & module);
+void
+BindHostOperators(nb::module_ & module);
+} // namespace package
+
+#endif

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "Threads.h"
+
+#include <nanobind/nanobind.h>
+
+#include <future>
+#include <vector>
+
+namespace package
+{
+int
+ThreadCount()
+{
+  static const int count = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  return count;
+}
+
+void
+ParallelFor(int count, const std::function<void(int)> & work)
+{
+  // No pool, since its threads would be missing in a forked process.
+  std::vector<std::future<void>> others;
+  for (int index = 1; index < count; ++index)
+  {
+    others.push_back(std::async(std::launch::async, std::cref(work), index));
+  }
+  work(0);
+  for (std::future<void> & other : others)
+  {
+    other.get();
+  }
+}
+
+void
+Interrupts::Poll()
+{
+  // Taking the lock from a busy Python thread takes 5 ms.
+  constexpr std::chrono::milliseconds Interval(50);
+  if (std::this_thread::get_id() != m_Caller || std::chrono::steady_clock::now() - m_Last < Interval)
+  {
+    return;
+  }
+  const nanobind::gil_scoped_acquire lock;
+  m_Last = std::chrono::steady_clock::now();
+  if (PyErr_CheckSignals() != 0)
+  {
+    throw nanobind::python_error();
+  }
+}
+} // namespace package
