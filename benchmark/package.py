@@ -89,9 +89,8 @@ def beside(name: str, ours: float, data: Any, others: Iterable[Peer], repeats: i
 
 
 def print_device(cpp: dict[str, float], others: list[Peer]) -> None:
-    print(
-        f"| On the device | 512^3, ms | x launcher ({TIMES_THE_LAUNCHER}) | 64^3, µs ({MICROSECONDS_AT_64}) | Others, ms |"
-    )
+    targets = f"x launcher ({TIMES_THE_LAUNCHER}) | 64^3, µs ({MICROSECONDS_AT_64})"
+    print(f"| On the device | 512^3, ms | {targets} | Others, ms |")
     print("|---|---:|---:|---:|---|")
     for name, job in JOBS.items():
         small = 1000 * milliseconds(partial(job.ours, noise(job, 64)), 200)
@@ -99,9 +98,8 @@ def print_device(cpp: dict[str, float], others: list[Peer]) -> None:
         ours = milliseconds(partial(job.ours, tensor), 4)
         ratio = judged(ours / cpp[f"device/{job.launcher} 512^3"], TIMES_THE_LAUNCHER) if job.launcher else ""
         torch.cuda.empty_cache()
-        print(
-            f"| {name} | {ours:.3g} | {ratio} | {judged(small, MICROSECONDS_AT_64)} | {beside(name, ours, tensor, others, 7)} |"
-        )
+        cells = beside(name, ours, tensor, others, 7)
+        print(f"| {name} | {ours:.3g} | {ratio} | {judged(small, MICROSECONDS_AT_64)} | {cells} |")
         cupy.get_default_memory_pool().free_all_blocks()
 
 

@@ -13,7 +13,7 @@ from ._layout import IDENTITY, Grid, Matrix
 from ._types import SCALAR_TYPE, Array
 
 
-def _image(array: Array, grid: Grid, placed: bool = False) -> Any:
+def image_of(array: Array, grid: Grid, placed: bool = False) -> Any:
     """Only filters that move pixels see the direction, since versions of ITK differ on it in the others."""
     import SimpleITK
 
@@ -25,7 +25,7 @@ def _image(array: Array, grid: Grid, placed: bool = False) -> Any:
     return image
 
 
-def _execute(name: str, *images: Any, **parameters: Any) -> Array:
+def execute(name: str, *images: Any, **parameters: Any) -> Array:
     """On a thread of its own, so that this one is free to take Ctrl-C."""
     from concurrent.futures import ThreadPoolExecutor
 
@@ -45,7 +45,7 @@ def _execute(name: str, *images: Any, **parameters: Any) -> Array:
 
 
 def simple(name: str, grid: Grid, array: Array, **parameters: Any) -> Array:
-    return _execute(f"{name}ImageFilter", _image(array, grid), **parameters)
+    return execute(f"{name}ImageFilter", image_of(array, grid), **parameters)
 
 
 def operate(
@@ -56,7 +56,10 @@ def operate(
     volumes = [np.ascontiguousarray(array) for array in arrays]
     volumes.append(np.empty(shape + ((components,) if components else ()), dtype or arrays[0].dtype))
     operator.apply(
-        [(v.ctypes.data, shape[::-1], math.prod(v.shape[dimension:]), SCALAR_TYPE[v.dtype.name]) for v in volumes]
+        [
+            (v.ctypes.data, v.shape[dimension - 1 :: -1], math.prod(v.shape[dimension:]), SCALAR_TYPE[v.dtype.name])
+            for v in volumes
+        ]
     )
     return volumes[-1]
 
@@ -78,7 +81,7 @@ def gradient(grid: Grid, array: Array) -> Array:
 
 def jacobian_determinant(grid: Grid, field: Array) -> Array:
     along_axes = _multiplied(np.transpose(grid.direction), list(np.moveaxis(field, -1, 0)))
-    return _execute("DisplacementFieldJacobianDeterminantFilter", _image(along_axes, grid))
+    return execute("DisplacementFieldJacobianDeterminantFilter", image_of(along_axes, grid))
 
 
 def recursive(grid: Grid, sigmas: Sequence[float], orders: Sequence[int], normalize: bool, array: Array) -> Array:
@@ -145,8 +148,8 @@ def separable(kernels: Sequence[Sequence[float]], array: Array) -> Array:
     for axis in reversed(range(array.ndim)):
         # A convolution flips its kernel.
         kernel = np.reshape(kernels[axis][::-1], [-1 if other == axis else 1 for other in reversed(range(array.ndim))])
-        wide = _image(array.astype(np.float64), grid)
-        array = _execute("ConvolutionImageFilter", wide, _image(kernel, grid)).astype(array.dtype)
+        wide = image_of(array.astype(np.float64), grid)
+        array = execute("ConvolutionImageFilter", wide, image_of(kernel, grid)).astype(array.dtype)
     return array
 
 
@@ -194,34 +197,3 @@ def gradient_vector_flow(iterations: int, noise_level: float, field: Array) -> A
             _core.host_vector_flow_step(dimension, noise_level), dimension, flow, field, components=dimension
         )
     return flow
-
-
-def demons(name: str, grids: Sequence[Grid], parameters: dict[str, Any], fixed: Array, moving: Array) -> Array:
-    return _execute(
-        f"{name}RegistrationFilter", _image(fixed, grids[0], True), _image(moving, grids[1], True), **parameters
-    )
-
-
-def warp(grids: Sequence[Grid], nearest: bool, padding: float, array: Array, field: Array) -> Array:
-    import SimpleITK
-
-    vectors = _image(field.astype(np.float64), grids[1], True)
-    return _execute(
-        "WarpImageFilter",
-        _image(array, grids[0], True),
-        vectors,
-        OutputParameteresFromImage=vectors,
-        Interpolator=SimpleITK.sitkNearestNeighbor if nearest else SimpleITK.sitkLinear,
-        EdgePaddingValue=padding,
-    )
-
-
-def exponential_field(grid: Grid, squarings: int, chosen: bool, inverse: bool, field: Array) -> Array:
-    if chosen:
-        longest = math.sqrt(np.fmax.reduce(np.square(field, dtype=np.float64).sum(axis=-1), axis=None, initial=0))
-        needed = 3 + math.log2(longest / min(grid.spacing)) if longest > 0 else 0
-        squarings = int(min(max(needed, 0), squarings))
-    field = field * math.ldexp(-1 if inverse else 1, -squarings)
-    for _ in range(squarings):
-        field = operate(_core.host_squaring(grid.native()), field.shape[-1], field, components=field.shape[-1])
-    return field

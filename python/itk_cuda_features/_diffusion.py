@@ -47,7 +47,7 @@ def gradient_diffusion(
     The default `time_step` is ITK's, 1/8 in 2D and 1/16 in 3D, times the smallest spacing where that is under 1.
 
     >>> noise = np.random.default_rng(0).normal(size=(32, 32))
-    >>> bool(icf.gradient_diffusion(noise, 10).std() < 0.6 * noise.std())
+    >>> bool(icf.gradient_diffusion(noise, 10, conductance=3).std() < 0.6 * noise.std())
     True
     """
 

@@ -11,6 +11,9 @@ from ._layout import Layout, Pixels, tensor_length
 from ._plan import Plan
 from ._types import Image, Options, PerAxis, Unpack, WholePerAxis
 
+# Where ITK has each component of an array's tensor.
+_REVERSED_TENSOR = {2: (2, 1, 0), 3: (5, 4, 2, 3, 1, 0)}
+
 
 def _scale(
     layout: Layout, sigma: object, normalize: bool, approximate: bool
@@ -231,8 +234,7 @@ def gaussian_laplacian(
 def plan_hessian(layout: Layout, sigma: float, normalize: bool, approximate: bool) -> Plan:
     scale, halo = _scale(layout, sigma, normalize, approximate)
     axes = range(layout.dimension)[:: -1 if layout.is_array else 1]
-    itks = _cpu.upper_triangle(range(layout.dimension))
-    order = [itks.index((min(pair), max(pair))) for pair in _cpu.upper_triangle(axes)]
+    order = _REVERSED_TENSOR[layout.dimension] if layout.is_array else range(tensor_length(layout.dimension))
     on_cpu = partial(_cpu.hessian, layout.grid, *scale[:2], axes)
     return Plan(_core.hessian(layout.grid.native(), *scale, order), on_cpu, halo, Pixels.TENSORS, len(order))
 

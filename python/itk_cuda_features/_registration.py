@@ -2,20 +2,26 @@
 """Displacement fields. Their last axis holds a component for each of the others, in the units of the spacing."""
 
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 from . import _checks as check
-from . import _core, _cpu, _kernels
+from . import _core, _cpu_fields, _kernels
 from ._apply import apply, apply_to_all
 from ._layout import Layout, Pixels
 from ._plan import Plan
 from ._types import Image, Options, PerAxis, Unpack
 
-_VARIANTS = {"classic": "Demons", "symmetric": "FastSymmetricForcesDemons", "diffeomorphic": "DiffeomorphicDemons"}
 # ITK's values.
 _SMOOTHING_ERROR = 0.1
 _MAXIMUM_STEP = 0.5
 _MOST_SQUARINGS = 20
+
+
+def _smoothing(layout: Layout, name: str, sigma: PerAxis) -> _cpu_fields.Smoothing:
+    sigmas = layout.per_axis(name, sigma, check.not_negative)
+    return _cpu_fields.Smoothing(
+        sigmas, _kernels.discrete(name, layout.spaced(True), sigmas, _SMOOTHING_ERROR) if any(sigmas) else []
+    )
 
 
 def demons(
@@ -41,27 +47,16 @@ def demons(
     """
 
     def plan(still: Layout, moved: Layout) -> Plan:
-        kind, count = check.choice("variant", variant, list(_VARIANTS)), check.whole("iterations", iterations)
+        check.choice("variant", variant, list(_cpu_fields.VARIANTS))
         if variant == "classic" and maximum_step is not None:
             raise ValueError("maximum_step does not apply to variant='classic'.")
+        count = check.whole("iterations", iterations)
         step = _MAXIMUM_STEP if maximum_step is None else check.positive("maximum_step", maximum_step)
-        settings: dict[str, Any] = {"NumberOfIterations": count, "MaximumRMSError": 0, "MaximumKernelWidth": 1}
-        if variant != "classic":
-            settings["MaximumUpdateStepLength"] = step
-        smoothings = []
-        for name, value, switch, widths in (
-            ("sigma", sigma, "SmoothDisplacementField", "StandardDeviations"),
-            ("update_sigma", update_sigma, "SmoothUpdateField", "UpdateFieldStandardDeviations"),
-        ):
-            sigmas = settings[widths] = still.per_axis(name, value, check.not_negative)
-            settings[switch] = any(sigmas)
-            smoothings.append(
-                _kernels.discrete(name, still.spaced(True), sigmas, _SMOOTHING_ERROR) if any(sigmas) else []
-            )
-            settings["MaximumKernelWidth"] = max([settings["MaximumKernelWidth"], *map(len, smoothings[-1])])
-        on_gpu = _core.demons(kind, still.grid.native(), moved.grid.native(), count, smoothings[0], smoothings[1], step)
-        on_cpu = partial(_cpu.demons, _VARIANTS[variant], [still.grid, moved.grid], settings)
-        return Plan(on_gpu, on_cpu, None, Pixels.FIELD, still.dimension)
+        of_field, of_update = _smoothing(still, "sigma", sigma), _smoothing(still, "update_sigma", update_sigma)
+        on_cpu = _cpu_fields.Demons(variant, (still.grid, moved.grid), count, of_field, of_update, step)
+        grids = still.grid.native(), moved.grid.native()
+        on_gpu = _core.demons(on_cpu.kind, *grids, count, of_field.taps, of_update.taps, step)
+        return Plan(on_gpu, on_cpu.run, None, Pixels.FIELD, still.dimension)
 
     return apply_to_all(plan, [("fixed", fixed, Pixels.SCALARS), ("moving", moving, Pixels.SCALARS)], options)
 
@@ -87,7 +82,7 @@ def warp(
         nearest = bool(check.choice("interpolation", interpolation, ("linear", "nearest")))
         outside = check.pixel("padding", padding, source.dtype)
         on_gpu = _core.warp(source.grid.native(), displacements.grid.native(), nearest, outside)
-        on_cpu = partial(_cpu.warp, [source.grid, displacements.grid], nearest, outside)
+        on_cpu = partial(_cpu_fields.warp, [source.grid, displacements.grid], nearest, outside)
         return Plan(on_gpu, on_cpu, None, dtype="input", like=1)
 
     return apply_to_all(plan, [("image", image, Pixels.SCALARS), ("field", field, Pixels.FIELD)], options)
@@ -109,7 +104,7 @@ def exponential_field(
         chosen = squarings is None
         count = _MOST_SQUARINGS if chosen else check.whole("squarings", squarings, 0, 64)
         parameters = count, chosen, check.flag("inverse", inverse)
-        on_cpu = partial(_cpu.exponential_field, layout.grid, *parameters)
+        on_cpu = partial(_cpu_fields.exponential_field, layout.grid, *parameters)
         on_gpu = _core.exponential_field(layout.grid.native(), *parameters)
         return Plan(on_gpu, on_cpu, None, Pixels.VECTORS, layout.dimension, waits=chosen)
 

@@ -3,8 +3,7 @@
 #include "CudaImageFeatures/detail/HostStencil.h"
 #include "Operators.h"
 #include "core/diffusion/DiffusionOperators.h"
-#include "core/registration/FieldOperators.h"
-#include "core/registration/Placement.h"
+#include "core/registration/DemonsOperators.h"
 #include "core/stencil/WideDifferenceOperator.h"
 
 // What SimpleITK lacks, from the operators that the kernels run. The inputs hold float or double.
@@ -125,9 +124,9 @@ VectorFlowStep(unsigned int dimension, double noiseLevel)
   });
 }
 
-/** Composes a field with itself. */
+/** The displacement of following the first field and then the second. */
 HostOperator
-Squaring(const PlacedGrid & placed)
+Composition(const PlacedGrid & placed)
 {
   return Typed(placed.grid.dimension, [placed](auto zero, auto axes, const Volumes & volumes, const Box & part) {
     using Real = decltype(zero);
@@ -135,13 +134,35 @@ Squaring(const PlacedGrid & placed)
     const Volume &                         field = volumes.front();
     const ComposeOperator<Real, Dimension> compose{
       VectorsOf<Real, Dimension>(field),
-      SamplerOf<Real, Dimension, Dimension>(field),
+      SamplerOf<Real, Dimension, Dimension>(volumes.at(1)),
       MapBetween<Real, Dimension>(placed, field.box, placed, field.box).perDisplacement,
       VectorsOf<Real, Dimension>(volumes.back())
     };
     ForEachPixelOf(part, field.box.size, [&](const Extent & index, std::int64_t offset) {
       compose(ToPixelIndex<Dimension>(index), offset);
     });
+  });
+}
+
+/** The update of a field. Its inputs are the fixed, the moving and the warped image, and the field. */
+HostOperator
+DemonsForce(int kind, const PlacedGrid & fixed, const PlacedGrid & moving, double maximumStep)
+{
+  DemonsParameters parameters{ static_cast<DemonsParameters::Kind>(kind), fixed, moving };
+  parameters.maximumUpdateStepLength = maximumStep;
+  return Typed(fixed.grid.dimension, [parameters](auto zero, auto axes, const Volumes & volumes, const Box & part) {
+    using Real = decltype(zero);
+    constexpr unsigned int Dimension = decltype(axes)::value;
+    const ForceVolumes     operands{ volumes.at(0), volumes.at(1), volumes.at(2),
+                                 volumes.at(3), volumes.at(4), ScalarTypeOf<Real> };
+    const auto             apply = [&](const auto & force) {
+      ForEachPixelOf(part, operands.field.box.size, [&](const Extent & index, std::int64_t offset) {
+        force(ToPixelIndex<Dimension>(index), offset);
+      });
+    };
+    parameters.kind == DemonsParameters::Kind::Classic
+      ? apply(ForceOperator<Real, Dimension, true, false>(parameters, operands, 1))
+      : apply(ForceOperator<Real, Dimension, false, false>(parameters, operands, 1));
   });
 }
 } // namespace
@@ -162,6 +183,7 @@ BindHostOperators(nb::module_ & module)
   module.def("host_wide_difference", WideDifference);
   module.def("host_vector_diffusion_step", VectorDiffusionStep);
   module.def("host_vector_flow_step", VectorFlowStep);
-  module.def("host_squaring", Squaring);
+  module.def("host_composition", Composition);
+  module.def("host_demons_force", DemonsForce);
 }
 } // namespace package

@@ -70,7 +70,7 @@ def test_other_dlpack_arrays(where):
 @every_case
 def test_batch_is_its_items(case, where):
     dimension = case.dimensions[0]
-    items = [case.inputs((9, 11, 13)[-dimension:], seed) for seed in range(4)]
+    items = [case.inputs((9, 25, 27)[-dimension:], seed) for seed in range(4)]
     batches = [np.stack(arrays).reshape(2, 2, *arrays[0].shape) for arrays in zip(*items, strict=True)]
     result = case(*batches, ndim=dimension, **where)
     assert_close(result.reshape(4, *result.shape[2:]), [case(*arrays, **where) for arrays in items], 0)

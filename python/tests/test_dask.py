@@ -12,6 +12,18 @@ from cases import ROOT, SPACING, assert_close, every_case, scene
 import itk_cuda_features as icf
 
 da = pytest.importorskip("dask.array")
+RECURSIVE = (
+    "smooth",
+    "recursive",
+    "gaussian",
+    "hessian",
+    "structure",
+    "eigen",
+    "objectness",
+    "vessel",
+    "multi",
+    "unsharp",
+)
 
 
 @every_case
@@ -29,11 +41,7 @@ def test_chunks_leave_no_seam(case, where):
     assert isinstance(result, da.Array)
     assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
     assert result.chunks[: len(shape)] == lazy[0].chunks[: len(shape)]
-    is_recursive = "gaussian" in case.name and "discrete" not in case.name or case.name in RECURSIVE
-    assert_close(result.compute(), expected, case.tolerance if is_recursive else 0)
-
-
-RECURSIVE = "smooth hessian structure_tensor eigenvalues objectness vesselness multiscale unsharp_mask".split()
+    assert_close(result.compute(), expected, case.tolerance if case.name.startswith(RECURSIVE) else 0)
 
 
 def test_halo_keeps_the_tolerance_beside_a_step(where):

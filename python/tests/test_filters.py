@@ -305,3 +305,14 @@ def test_warp_keeps_labels(where):
     result = icf.warp(labels, step, interpolation="nearest", padding=-1, **where)
     assert result.dtype == np.int64
     assert np.array_equal(result, np.pad(labels[:10, 1:13, :12], [(0, 0), (0, 0), (2, 0)], constant_values=-1))
+
+
+@pytest.mark.parametrize("variant", ["classic", "symmetric", "diffeomorphic"])
+def test_demons_takes_images_of_two_sizes(variant, where):
+    fixed, moving = scene(SHAPE[3]), scene(SHAPE[3], 1)
+    keywords = {"variant": variant, "sigma": (1, 2, 0), "update_sigma": 0.8, "spacing": SPACING[3]}
+    larger = np.pad(moving, [(0, 4)] * 3, "edge")
+    expected = icf.demons(np.pad(fixed, [(0, 4)] * 3, "edge"), larger, 2, cpu=True, **keywords)
+    # Away from the faces where the two fixed images differ.
+    inside = (slice(0, -9),) * 3
+    assert_close(icf.demons(fixed, larger, 2, **keywords, **where)[inside], expected[:19, :23, :29][inside], 2e-3)
