@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds the module in ./build and runs the demo, the tests or the benchmark, or installs it in ./build/install.
+# The tests include those of the Python package, which is installed in ./build/venv.
 # Further arguments go to CMake.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -43,6 +44,15 @@ case "$1" in
     build/bin/itk-cuda-features gradient test/Input/KmeansTest_T1UCharRaw.nii.gz build/gradient.nrrd \
       --preview build/gradient.png --compare
     ;;
-  test) "${run[@]}" ctest --preset release --parallel "$jobs" ;;
+  test)
+    "${run[@]}" ctest --preset release --parallel "$jobs"
+    python3 -m venv build/venv
+    strict=$(sed -n 's/^CudaImageFeatures_WARNINGS_AS_ERRORS:BOOL=//p' build/CMakeCache.txt)
+    # ITK_DIR would ask for ITK's wrapping too.
+    "${run[@]}" env -u ITK_DIR build/venv/bin/pip install --quiet '.[test]' -Cbuild-dir=build/python \
+      -Ccmake.define.CudaImageFeatures_PORTABLE=OFF -Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON \
+      "-Ccmake.define.CudaImageFeatures_WARNINGS_AS_ERRORS=$strict"
+    build/venv/bin/pytest -o cache_dir=build/pytest
+    ;;
   benchmark) build/benchmark/CudaImageFeaturesBenchmark ;;
 esac

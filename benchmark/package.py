@@ -107,13 +107,13 @@ def print_host(cpp: dict[str, float], others: list[Peer]) -> None:
     print(f"\n| NumPy to NumPy | ms | x the C++ filter ({TIMES_THE_FILTER}) |\n|---|---:|---:|")
     for name, rows in FILTERS.items():
         for row, length in rows:
-            ours = milliseconds(partial(JOBS[name].ours, noise(JOBS[name], length).cpu().numpy()))
+            ours = milliseconds(partial(JOBS[name].ours, noise(JOBS[name], length).cpu().numpy().copy()))
             print(
                 f"| {name} {length}^3 | {ours:.3g} | {judged(ours / cpp[f'host/{row} {length}^3'], TIMES_THE_FILTER)} |"
             )
     print("\n| NumPy to NumPy, 128^3 | ms | Others on the CPU, ms |\n|---|---:|---|")
     for name, job in JOBS.items():
-        array = noise(job, 128).cpu().numpy()
+        array = noise(job, 128).cpu().numpy().copy()
         ours = milliseconds(partial(job.ours, array))
         if cells := beside(name, ours, array, others, 3):
             print(f"| {name} | {ours:.3g} | {cells} |")

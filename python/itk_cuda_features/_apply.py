@@ -1,75 +1,115 @@
 # SPDX-License-Identifier: Apache-2.0
 """The one way from a filter's arguments to its result, whatever the library and wherever the pixels are."""
 
-import math
-from collections.abc import Callable, Sequence
+import pickle
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import _checks as check
 from . import _core, _inputs
-from ._backends import Backend
-from ._dlpack import DEFAULT_STREAM
+from ._call import Call
 from ._inputs import Input
 from ._layout import Layout, Pixels
 from ._plan import Plan
 from ._settings import report_fallback
-from ._types import KERNEL_TYPE, REAL_TYPE, SCALAR_TYPE, Argument, Image, Options, is_real
+from ._types import Image, Options, is_real
 
-#: Makes the plan from the layout of each input.
+#: Makes the plan from the layout of each input. It is a closure over the filter's parameters, and depends on no more.
 Planner = Callable[..., Plan]
 #: The parameter's name, the argument, and what it must hold.
 Given = tuple[str, Image, Pixels]
 
-_BYTES = {name: np.dtype(name).itemsize for name in SCALAR_TYPE}
+_MOST_REMEMBERED = 256
+_remembered: dict[Hashable, Call] = {}
 
 
 def apply(planner: Planner, image: Image, options: Options, takes: Pixels = Pixels.SCALARS) -> Image:
     return apply_to_all(planner, [("field" if takes is Pixels.FIELD else "image", image, takes)], options)
 
 
+def name_of(planner: Planner) -> str:
+    return planner.__qualname__.partition(".")[0]
+
+
 def apply_to_all(planner: Planner, given: Sequence[Given[Image]], options: Options) -> Image:
-    result: Image = _apply(planner, given, options)
-    return result
-
-
-def _apply(planner: Planner, given: Sequence[Given[Any]], options: Options) -> Any:
     for keyword in options:
         if keyword not in Options.__optional_keys__:
-            raise TypeError(f"{planner.__qualname__.partition('.')[0]}() has no keyword {keyword!r}.")
-    ndim = options.get("ndim")
-    ndim = None if ndim is None else check.whole("ndim", ndim, 2, 3)
-    inputs = [_inputs.recognise(name, value) for name, value, _ in given]
-    layouts = [
-        each.layout(takes, options.get("spacing"), ndim) for each, (_, _, takes) in zip(inputs, given, strict=True)
-    ]
-    if len(inputs) > 1:
-        _check_alike(inputs, layouts)
-    plan = planner(*layouts)
-    model, layout = inputs[plan.like], layouts[plan.like]
-    computed, returned = _result_types(plan, [each.dtype for each in inputs])
+            raise TypeError(f"{name_of(planner)}() has no keyword {keyword!r}.")
+    inputs = [_inputs.recognise(*each) for each in given]
+    if len(inputs) > 1 and _place_of(first := inputs[0]) != _place_of(second := inputs[1]):
+        raise TypeError(f"{first.name} is {_place_of(first)}, but {second.name} is {_place_of(second)}.")
+    call = _prepared(planner, inputs, options.get("spacing"), options.get("ndim"))
+    plan = call.plan
+    model = inputs[plan.like]
+    if plan.warning:
+        check.warn(plan.warning)
 
-    out = options.get("out")
-    target = None if out is None else _checked_out(out, model, layout.shape(plan.components), returned)
+    out: Any = options.get("out")
+    target = None if out is None else _checked_out(out, model, call.shape, call.returned)
     if isinstance(model, _inputs.DaskArray):
         from ._lazy import apply_lazily
 
-        return apply_lazily(planner, given, options, layouts, plan, returned)
-    if target is None and (made := model.new_result(layout, plan.pixels, plan.components, returned)):
-        out, target = made
+        out = apply_lazily(planner, inputs, options, call)
+    else:
+        if target is None and (made := model.new_result(call.layout, plan.pixels, plan.components, call.returned)):
+            out, target = made
+        result = _run(call, inputs, target, options)
+        if target is None:
+            out = model.wrapped(result, call.layout)
+        elif result is not target:
+            model.backend.assign(target, result)
+    answer: Image = out
+    return answer
 
-    backend = model.backend
-    call = _Call(plan, backend, [each.array for each in inputs], layouts, computed)
-    direct = target is not None and computed == returned and call.can_fill(target)
-    result = call.run(target if direct else None, options)
-    if computed != returned:
-        result = backend.converted(result, returned)
-    if target is None:
-        return model.wrapped(result, layout)
-    if result is not target:
-        backend.assign(target, result)
-    return out
+
+def _prepared(planner: Planner, inputs: Sequence[Input], spacing: Any, ndim: Any) -> Call:
+    """Checking and planning take longer than filtering a small volume, so a repeated call skips them."""
+    try:
+        # Pickled, since a parameter may be a list or an array that changes before the next call.
+        parameters = pickle.dumps([spacing, ndim, *[cell.cell_contents for cell in planner.__closure__ or ()]])
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return _prepare(planner, inputs, spacing, ndim)
+    key = (planner.__code__, parameters, *[(each.array.shape, each.dtype, each.grid, each.takes) for each in inputs])
+    call = _remembered.get(key)
+    if call is None:
+        if len(_remembered) >= _MOST_REMEMBERED:
+            _remembered.clear()
+        call = _remembered[key] = _prepare(planner, inputs, spacing, ndim)
+    return call
+
+
+def _prepare(planner: Planner, inputs: Sequence[Input], spacing: Any, ndim: Any) -> Call:
+    # A bad value in the environment is an error with or without a GPU.
+    _core.get_memory_limit()
+    _core.get_require_gpu()
+    dimension = None if ndim is None else check.whole("ndim", ndim, 2, 3)
+    layouts = [each.layout(spacing, dimension) for each in inputs]
+    if len(inputs) > 1:
+        _check_alike(inputs, layouts)
+    return Call(planner(*layouts), layouts)
+
+
+def _run(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> Any:
+    """The result, which is `target` if the kernels can fill that."""
+    backend = inputs[0].backend
+    holder = backend.device(inputs[0].array)
+    device = options.get("device")
+    device = _core.CURRENT_DEVICE if device is None else check.whole("device", device)
+    if holder is not None and device not in (_core.CURRENT_DEVICE, holder):
+        raise ValueError(f"device is {device}, but the array is on device {holder}.")
+    arrays = call.compact(backend, [each.array for each in inputs])
+    result = None
+    if "cpu" not in options or not check.flag("cpu", options["cpu"]):
+        output = target if target is not None and call.can_fill(backend, arrays, target) else None
+        try:
+            result = call.on_gpu(backend, arrays, output, holder, device)
+        except _core.UnavailableError as error:
+            report_fallback(error)
+    if result is None:
+        result = call.on_cpu(backend, arrays, holder)
+    return result if call.computed == call.returned else backend.converted(result, call.returned)
 
 
 def _place_of(given: Input) -> str:
@@ -83,8 +123,6 @@ def _place_of(given: Input) -> str:
 
 def _check_alike(inputs: Sequence[Input], layouts: Sequence[Layout]) -> None:
     (first, second), (one, other) = inputs, layouts
-    if _place_of(first) != _place_of(second):
-        raise TypeError(f"{first.name} is {_place_of(first)}, but {second.name} is {_place_of(second)}.")
     if (one.dimension, one.batch) != (other.dimension, other.batch):
         raise ValueError(
             f"{first.name} and {second.name} need the same dimension and batch, but their shapes are "
@@ -92,20 +130,10 @@ def _check_alike(inputs: Sequence[Input], layouts: Sequence[Layout]) -> None:
         )
 
 
-def _result_types(plan: Plan, dtypes: Sequence[str]) -> tuple[str, str]:
-    """The type that the kernels write, and the one that the caller gets."""
-    if plan.dtype == "mask":
-        return "uint8", "uint8"
-    if plan.dtype == "input":
-        return KERNEL_TYPE[dtypes[0]], dtypes[0]
-    real = max([REAL_TYPE[KERNEL_TYPE[dtype]] for dtype in dtypes])
-    return real, dtypes[0] if plan.dtype == "rounded" else real
-
-
 def _checked_out(out: Any, model: Input, shape: tuple[int, ...], dtype: str) -> Any:
     if not model.accepts_out:
         raise TypeError(f"out is for NumPy, PyTorch and CuPy arrays, but {model.name} is {type(model.given).__name__}.")
-    target = _inputs.recognise("out", out)
+    target = _inputs.recognise("out", out, model.takes)
     if _place_of(target) != _place_of(model) or not target.accepts_out:
         raise TypeError(f"out must be {_place_of(model)}, like {model.name}, not {type(out).__name__}.")
     if target.array is not out and not isinstance(out, np.ndarray):
@@ -118,83 +146,3 @@ def _checked_out(out: Any, model: Input, shape: tuple[int, ...], dtype: str) -> 
     if isinstance(out, np.ndarray) and not out.flags.writeable:
         raise ValueError("out is read-only.")
     return target.array
-
-
-class _Call:
-    """A plan over arrays of one backend, made compact and of the kernels' types."""
-
-    def __init__(
-        self, plan: Plan, backend: Backend, arrays: Sequence[Any], layouts: Sequence[Layout], dtype: str
-    ) -> None:
-        self.plan, self.backend, self.dtype = plan, backend, dtype
-        self.layout = layouts[plan.like]
-        self.count = math.prod(self.layout.batch)
-        self.device = backend.device(arrays[0])
-        self.arrays = []
-        self.arguments: list[Argument] = []
-        for array, layout in zip(arrays, layouts, strict=True):
-            wanted = KERNEL_TYPE[layout.dtype]
-            compact = (
-                array if layout.dtype == wanted and backend.is_compact(array) else backend.compacted(array, wanted)
-            )
-            self.arrays.append(compact)
-            self.arguments.append((backend.address(compact), layout.size, layout.components or 1, SCALAR_TYPE[wanted]))
-
-    def can_fill(self, target: Any) -> bool:
-        if self.backend.dtype(target) != self.dtype or not self.backend.is_compact(target):
-            return False
-        begin, end = self._span(self._argument_for(target))
-        return all(last <= begin or end <= first for first, last in map(self._span, self.arguments))
-
-    def run(self, target: Any, options: Options) -> Any:
-        device = options.get("device")
-        device = _core.CURRENT_DEVICE if device is None else check.whole("device", device)
-        if self.device is not None and device not in (_core.CURRENT_DEVICE, self.device):
-            raise ValueError(f"device is {device}, but the array is on device {self.device}.")
-        # A bad value in the environment is an error with or without a GPU.
-        _core.get_memory_limit()
-        if not check.flag("cpu", options.get("cpu", False)):
-            try:
-                return self._on_gpu(target, device)
-            except _core.UnavailableError as error:
-                report_fallback(error)
-        return self._on_cpu()
-
-    def _argument_for(self, output: Any) -> Argument:
-        return self.backend.address(output), self.layout.size, self.plan.components or 1, SCALAR_TYPE[self.dtype]
-
-    def _span(self, argument: Argument) -> tuple[int, int]:
-        address, size, components, dtype = argument
-        return address, address + self.count * math.prod(size) * components * _BYTES[_core.SCALAR_TYPES[dtype]]
-
-    def _on_gpu(self, output: Any, device: int) -> Any:
-        backend, gpu = self.backend, self.plan.gpu
-        if output is None:
-            output = backend.empty(self.layout.shape(self.plan.components), self.dtype, self.device)
-        arguments = [*self.arguments, self._argument_for(output)]
-        if self.device is None:
-            gpu.run(arguments, self.count, device, False)
-        elif (stream := backend.stream(self.device)) is None or self.plan.waits:
-            _core.finish_stream(self.device, DEFAULT_STREAM if stream is None else stream)
-            gpu.run(arguments, self.count, self.device, True)
-        else:
-            gpu.launch(arguments, self.count, self.device, stream, self._scratch)
-        return output
-
-    def _scratch(self, size: int) -> int:
-        # Given back with this object. The allocator then lends it only to later work on the same stream.
-        self.scratch = self.backend.empty((size,), "uint8", self.device)
-        return self.backend.address(self.scratch)
-
-    def _on_cpu(self) -> Any:
-        arrays = [self.backend.to_numpy(array) for array in self.arrays]
-        real = max(REAL_TYPE[array.dtype.name] for array in arrays)
-        result = np.empty(self.layout.shape(self.plan.components), self.dtype)
-        for item in np.ndindex(self.layout.batch):
-            items = [array[item].astype(real, copy=False) for array in arrays]
-            if self.plan.pixels is Pixels.CHANNELS and self.layout.components:
-                for channel in range(self.layout.components):
-                    result[..., channel] = self.plan.cpu(items[0][..., channel])
-            else:
-                result[item] = self.plan.cpu(*items)
-        return self.backend.from_numpy(result, self.device)

@@ -77,6 +77,8 @@ class Torch(Backend):
 
     def __init__(self) -> None:
         self.torch = sys.modules["torch"]
+        # A device that is made once spares each call the parsing.
+        self._device_of = functools.cache(lambda index: self.torch.device("cuda", index))
 
     def device(self, array: Any) -> int | None:
         return int(array.get_device()) if array.is_cuda else None
@@ -96,7 +98,7 @@ class Torch(Backend):
     def empty(self, shape: tuple[int, ...], dtype: str, device: int | None) -> Any:
         if device is None:
             return self.torch.from_numpy(super().empty(shape, dtype, None))
-        return self.torch.empty(shape, dtype=getattr(self.torch, dtype), device=device)
+        return self.torch.empty(*shape, dtype=getattr(self.torch, dtype), device=self._device_of(device))
 
     def converted(self, array: Any, dtype: str) -> Any:
         if array.is_floating_point() and not is_real(dtype):
@@ -137,7 +139,7 @@ class CuPy(Backend):
 
     def empty(self, shape: tuple[int, ...], dtype: str, device: int | None) -> Any:
         with self.cupy.cuda.Device(device):
-            return self.cupy.empty(shape, dtype)
+            return self.cupy.ndarray(shape, dtype)
 
     def converted(self, array: Any, dtype: str) -> Any:
         with array.device:

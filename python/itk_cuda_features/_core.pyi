@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -32,8 +32,9 @@ class Measure:
 
 class Filter:
     def run(self, volumes: Sequence[Argument], count: int, device: int, on_device: bool, /) -> None: ...
+    def scratch_bytes(self, volumes: Sequence[Argument], device: int, /) -> int: ...
     def launch(
-        self, volumes: Sequence[Argument], count: int, device: int, stream: int, allocate: Callable[[int], int], /
+        self, volumes: Sequence[Argument], count: int, device: int, stream: int, scratch: int, size: int, /
     ) -> None: ...
 
 class HostOperator:

@@ -24,13 +24,11 @@ def _anisotropic(
     grid = layout.spaced(ignore_spacing)
     stable = min(grid.spacing) / 2 ** (layout.dimension + 1)
     step = min(stable, 0.5 ** (layout.dimension + 1)) if time_step is None else check.positive("time_step", time_step)
-    if step > stable:
-        check.warn(f"time_step is {step:g}, and the diffusion is stable only up to {stable:g}.")
+    warning = f"time_step is {step:g}, and the diffusion is stable only up to {stable:g}." if step > stable else ""
     parameters = check.whole("iterations", iterations), step, check.positive("conductance", conductance)
+    on_gpu, on_cpu = make(grid.native(), *parameters), partial(on_cpu, grid, *parameters)
     # The conductance is relative to the whole image's average gradient.
-    return Plan(
-        make(grid.native(), *parameters), partial(on_cpu, grid, *parameters), None, Pixels.VECTORS, layout.components
-    )
+    return Plan(on_gpu, on_cpu, None, Pixels.VECTORS, layout.components, warning=warning)
 
 
 def gradient_diffusion(

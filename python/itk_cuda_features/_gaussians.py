@@ -79,10 +79,9 @@ def discrete_gaussian(
 
     def plan(layout: Layout) -> Plan:
         sigmas = layout.per_axis("sigma", sigma, check.not_negative)
-        taps = _kernels.discrete("sigma", layout.spaced(ignore_spacing), sigmas, maximum_error, maximum_kernel_width)
-        return _smoothing(
-            layout, Plan(_core.separable(taps, False), partial(_cpu.separable, taps), _kernels.radii(taps)), keep_type
-        )
+        taps, warning = _kernels.limited(layout.spaced(ignore_spacing), sigmas, maximum_error, maximum_kernel_width)
+        own = Plan(_core.separable(taps, False), partial(_cpu.separable, taps), _kernels.radii(taps), warning=warning)
+        return _smoothing(layout, own, keep_type)
 
     return apply(plan, image, options, Pixels.CHANNELS)
 
@@ -111,13 +110,14 @@ def discrete_gaussian_derivative(
     def plan(layout: Layout) -> Plan:
         grid, sigmas = layout.spaced(ignore_spacing), layout.per_axis("sigma", sigma, check.not_negative)
         orders = layout.per_axis("order", order, partial(check.whole, most=128))
+        kernels, warning = _kernels.limited(grid, sigmas, maximum_error, maximum_kernel_width)
         taps = []
-        for axis, kernel in enumerate(_kernels.discrete("sigma", grid, sigmas, maximum_error, maximum_kernel_width)):
+        for axis, kernel in enumerate(kernels):
             gain = (sigmas[axis] / grid.spacing[axis]) ** orders[axis] if check.flag("normalize", normalize) else 1
             # The differences need the zeros beside a single tap.
             smoothing = (0.0, *kernel, 0.0) if len(kernel) == 1 and orders[axis] else kernel
             taps.append([gain * tap for tap in _core.derivative_taps(smoothing, orders[axis])])
-        return Plan(_core.separable(taps, True), partial(_cpu.separable, taps), _kernels.radii(taps))
+        return Plan(_core.separable(taps, True), partial(_cpu.separable, taps), _kernels.radii(taps), warning=warning)
 
     return apply(plan, image, options)
 

@@ -22,9 +22,8 @@ class Input:
     #: Of an image.
     grid: Grid | None = None
 
-    def __init__(self, name: str, given: Any) -> None:
-        self.name = name
-        self.given = given
+    def __init__(self, name: str, given: Any, takes: Pixels) -> None:
+        self.name, self.given, self.takes = name, given, takes
         self.array = self.unwrapped()
         self.dtype = self.backend.dtype(self.array)
         if self.dtype not in KERNEL_TYPE:
@@ -33,11 +32,11 @@ class Input:
     def unwrapped(self) -> Any:
         return np.asarray(self.given)
 
-    def layout(self, takes: Pixels, spacing: Any, ndim: int | None) -> Layout:
+    def layout(self, spacing: Any, ndim: int | None) -> Layout:
         shape = tuple(self.array.shape)
         if self.grid is None:
-            return _layout.of_array(self.name, shape, self.dtype, takes, spacing, ndim)
-        return _layout.of_image(self.name, shape, self.dtype, self.grid, takes, spacing, ndim)
+            return _layout.of_array(self.name, shape, self.dtype, self.takes, spacing, ndim)
+        return _layout.of_image(self.name, shape, self.dtype, self.grid, self.takes, spacing, ndim)
 
     def new_result(self, layout: Layout, pixels: Pixels, components: int, dtype: str) -> tuple[Any, Any] | None:
         """A result and a NumPy view to fill it through, for a library that could take an array only by copying it."""
@@ -185,9 +184,9 @@ def _input_for(kind: type) -> type[Input] | None:
     return Input if hasattr(kind, "__array__") else None
 
 
-def recognise(name: str, given: Any) -> Input:
+def recognise(name: str, given: Any, takes: Pixels) -> Input:
     kind: type = type(given)
     found = _input_for(kind)
     if found is None:
         raise TypeError(f"{name} must be an array without a mask, or an ITK or SimpleITK image, not {kind.__name__}.")
-    return found(name, given)
+    return found(name, given, takes)

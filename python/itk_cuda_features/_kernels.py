@@ -84,7 +84,6 @@ def _with_itks_rounding(taps: list[float], variance: float) -> Taps:
     return tuple(tap / total for tap in taps)
 
 
-@functools.lru_cache(maxsize=64)
 def _taps(variance: float, error: float, radius: int) -> Taps:
     return _with_itks_rounding(_core.gaussian_taps(variance, error, radius), variance) if variance > 0 else (1.0,)
 
@@ -107,11 +106,16 @@ def discrete(
             raise ValueError(
                 f"{name} is {sigma / spacing:g} pixels, and the most is {_core.MAXIMUM_RECURSIVE_SIGMA:g}."
             )
-        variance = sigma * sigma / (spacing * spacing)
-        kernels.append(_taps(variance, error, limit))
-        if (needed := len(_taps(variance, error, _WIDEST_RADIUS))) > len(kernels[-1]):
-            check.warn(f"maximum_kernel_width={limit} cuts the Gaussian short: maximum_error asks for {needed // 2}.")
+        kernels.append(_taps(sigma * sigma / (spacing * spacing), error, limit))
     return kernels
+
+
+def limited(grid: Grid, sigmas: Sequence[float], maximum_error: Any, maximum_width: Any) -> tuple[list[Taps], str]:
+    """The kernels, and a warning if the maximum width cuts one short."""
+    kernels = discrete("sigma", grid, sigmas, maximum_error, maximum_width)
+    needed = max(radii(discrete("sigma", grid, sigmas, maximum_error)))
+    warning = f"maximum_kernel_width={maximum_width} cuts the Gaussian short: maximum_error asks for {needed}."
+    return kernels, warning if needed > max(radii(kernels)) else ""
 
 
 def radii(kernels: Iterable[Sequence[float]], extra: int = 0) -> tuple[int, ...]:

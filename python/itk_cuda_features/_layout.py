@@ -18,7 +18,7 @@ IDENTITY: dict[int, Matrix] = {n: tuple(map(tuple, np.eye(n).tolist())) for n in
 REVERSAL: dict[int, Matrix] = {n: rows[::-1] for n, rows in IDENTITY.items()}
 
 
-class Pixels(enum.Enum):
+class Pixels(str, enum.Enum):
     """What a filter takes or gives. The value says it in words."""
 
     SCALARS = "scalar pixels"

@@ -7,14 +7,15 @@ from typing import Any
 
 import dask.array as da
 
-from ._apply import Given, Planner, apply_to_all
+from ._apply import Planner, apply_to_all, name_of
+from ._call import Call
+from ._inputs import Input
 from ._layout import Layout, Pixels
-from ._plan import Plan
 from ._types import Options
 
 
-def _filter_chunk(planner: Planner, parameters: Sequence[Given[Any]], options: Options, *chunks: Any) -> Any:
-    given = [(name, chunk, takes) for (name, _, takes), chunk in zip(parameters, chunks, strict=True)]
+def _filter_chunk(planner: Planner, parameters: Sequence[tuple[str, Pixels]], options: Options, *chunks: Any) -> Any:
+    given = [(name, chunk, takes) for (name, takes), chunk in zip(parameters, chunks, strict=True)]
     return apply_to_all(planner, given, options)
 
 
@@ -25,21 +26,20 @@ def _halos(planner: Planner, array: Any, layout: Layout, reach: int | tuple[int,
     if reach is None:
         if cut:
             raise ValueError(
-                f"{planner.__qualname__.partition('.')[0]} needs the whole image, so no halo would make its chunks "
+                f"{name_of(planner)} needs the whole image, so no halo would make its chunks "
                 f"right. Rechunk the axes {sorted(cut)} to -1, or compute the array first."
             )
         return {}
     return {axis: reach if isinstance(reach, int) else reach[axes[axis]] for axis in cut}
 
 
-def apply_lazily(
-    planner: Planner, given: Sequence[Given[Any]], options: Options, layouts: Sequence[Layout], plan: Plan, dtype: str
-) -> Any:
-    model, layout = given[plan.like][1], layouts[plan.like]
+def apply_lazily(planner: Planner, inputs: Sequence[Input], options: Options, call: Call) -> Any:
+    plan, layout, dtype = call.plan, call.layout, call.returned
+    model = inputs[plan.like].array
     batch = len(layout.batch)
     pixel_axes = batch + layout.dimension
     arrays = []
-    for (_, array, _), own in zip(given, layouts, strict=True):
+    for array, own in zip([each.array for each in inputs], call.layouts, strict=True):
         halos = _halos(planner, array, own, plan.reach)
         whole = [axis for axis, halo in halos.items() if halo >= array.shape[axis]] + list(
             range(pixel_axes, array.ndim)
@@ -59,8 +59,8 @@ def apply_lazily(
         indexed += [array, (*shared, *(f"axis {axis} of {i}" for axis in range(len(shared), array.ndim)))]
     # A chunk's shape must not make it pass for tensors.
     parameters = [
-        (name, None, takes if own.components else Pixels.SCALARS)
-        for (name, _, takes), own in zip(given, layouts, strict=True)
+        (each.name, each.takes if own.components else Pixels.SCALARS)
+        for each, own in zip(inputs, call.layouts, strict=True)
     ]
     filtered = da.blockwise(
         functools.partial(_filter_chunk, planner, parameters, options),
@@ -70,7 +70,7 @@ def apply_lazily(
         concatenate=True,
         dtype=dtype,
         meta=da.utils.meta_from_array(model, pixel_axes + len(components), dtype),
-        token=planner.__qualname__.partition(".")[0],
+        token=name_of(planner),
     )
     trimmed = da.overlap.trim_internal(filtered, {axis: depth[axis] for axis in range(pixel_axes)}, boundary="none")
     # Chunks that were thinner than the halo have been merged, and Zarr needs regular ones.

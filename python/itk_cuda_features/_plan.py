@@ -24,3 +24,5 @@ class Plan(NamedTuple):
     like: int = 0
     #: Whether the algorithm reads a value back from the device, so that it cannot just be queued.
     waits: bool = False
+    #: Given at each call.
+    warning: str = ""

@@ -6,7 +6,6 @@
 #include "core/execution/StreamExecutor.h"
 
 #include <cuda_runtime_api.h>
-#include <nanobind/stl/function.h>
 #include <nanobind/stl/tuple.h>
 
 #include <atomic>
@@ -76,55 +75,36 @@ RunAndWait(const Filter & filter, const Arguments & arguments, std::int64_t coun
     filter, ThreadedExecutor({ ThreadCount(), ParallelFor, [&](double) { interrupts.Poll(); } }), volumes, count);
 }
 
-/** Queueing blocks once the stream is full, as it is after thousands of iterations. */
-class Interruptible final : public Executor
-{
-public:
-  explicit Interruptible(const Executor & executor)
-    : m_Executor(executor)
-  {}
-
-  void
-  Run(const Job & job) const override
-  {
-    m_Interrupts.Poll();
-    m_Executor.Run(job);
-  }
-
-  void
-  Copy(const Volume & from, const Volume & to) const override
-  {
-    m_Executor.Copy(from, to);
-  }
-
-  [[nodiscard]] Volume
-  Allocate(const Box & box, const PixelFormat & pixel) const override
-  {
-    return m_Executor.Allocate(box, pixel);
-  }
-
-private:
-  const Executor &   m_Executor;
-  mutable Interrupts m_Interrupts;
-};
-
-/** Queues the work on the caller's stream. `allocate` gives the address of that many bytes of scratch. */
-void
-Launch(const Filter &                                     filter,
-       const Arguments &                                  arguments,
-       std::int64_t                                       count,
-       int                                                device,
-       std::uintptr_t                                     stream,
-       const std::function<std::uintptr_t(std::size_t)> & allocate)
+/** The items of a batch share it. */
+std::size_t
+MeasureScratchOf(const Filter & filter, const Arguments & arguments, int device)
 {
   const DeviceScope scope(UsableDevice(device));
-  const Volumes     volumes = VolumesOf(arguments, Residence::Device);
-  RunOnStream(
-    [&](std::size_t bytes) {
-      return Scratch{ AsPointer<void *>(bytes > 0 ? allocate(bytes) : 0), bytes };
-    },
-    AsPointer<Stream>(stream),
-    [&](const Executor & executor) { RunBatch(filter, Interruptible(executor), volumes, count); });
+  return MeasureScratch(
+    [&](const Executor & executor) { filter.run(executor, VolumesOf(arguments, Residence::Device)); });
+}
+
+/** Queues the work on the caller's stream. */
+void
+Launch(const Filter &    filter,
+       const Arguments & arguments,
+       std::int64_t      count,
+       int               device,
+       std::uintptr_t    stream,
+       std::uintptr_t    scratch,
+       std::size_t       scratchBytes)
+{
+  const DeviceScope scope(UsableDevice(device));
+  Interrupts        interrupts;
+  RunMeasuredOnStream(
+    { AsPointer<void *>(scratch), scratchBytes }, AsPointer<Stream>(stream), [&](const Executor & executor) {
+      // Queueing blocks once the stream is full, as it is after thousands of iterations.
+      const Intercepting polling(executor, [&](const Job & job) {
+        interrupts.Poll();
+        executor.Run(job);
+      });
+      RunBatch(filter, polling, VolumesOf(arguments, Residence::Device), count);
+    });
 }
 
 void
@@ -162,7 +142,10 @@ void
 BindExecution(nb::module_ & module)
 {
   const nb::call_guard<nb::gil_scoped_release> unlocked;
-  nb::class_<Filter>(module, "Filter").def("run", RunAndWait, unlocked).def("launch", Launch, unlocked);
+  nb::class_<Filter>(module, "Filter")
+    .def("run", RunAndWait, unlocked)
+    .def("scratch_bytes", MeasureScratchOf, unlocked)
+    .def("launch", Launch, unlocked);
   nb::class_<HostOperator>(module, "HostOperator").def("apply", ApplyWithThreads, unlocked);
   module.def("chain", Chain);
   module.def(

@@ -36,6 +36,38 @@ struct HostOperator
   std::function<void(const Volumes &, const Box &)> apply;
 };
 
+/** Hands each job to `run`, and all else to the executor. */
+class Intercepting final : public Executor
+{
+public:
+  Intercepting(const Executor & executor, std::function<void(const Job &)> run)
+    : m_Executor(executor)
+    , m_Run(std::move(run))
+  {}
+
+  void
+  Run(const Job & job) const override
+  {
+    m_Run(job);
+  }
+
+  void
+  Copy(const Volume & from, const Volume & to) const override
+  {
+    m_Executor.Copy(from, to);
+  }
+
+  [[nodiscard]] Volume
+  Allocate(const Box & box, const PixelFormat & pixel) const override
+  {
+    return m_Executor.Allocate(box, pixel);
+  }
+
+private:
+  const Executor &                 m_Executor;
+  std::function<void(const Job &)> m_Run;
+};
+
 /** The axes that `values` lacks get `rest`. */
 template <typename T>
 Vec<T, 3>

@@ -2,6 +2,7 @@
 #include "CudaImageFeatures/Canny.h"
 #include "CudaImageFeatures/Diffusion.h"
 #include "CudaImageFeatures/MultiScaleMeasure.h"
+#include "CudaImageFeatures/Runtime.h"
 #include "CudaImageFeatures/StructureTensor.h"
 #include "CudaImageFeatures/ZeroCrossing.h"
 #include "Filter.h"
@@ -59,7 +60,12 @@ Separable(const Taps & taps, bool cancels)
     VisitTypeAndDimension(volumes.front(), static_cast<unsigned int>(taps.size()), [&](auto zero, auto axes) {
       SeparableKernel<decltype(zero), RealFor<decltype(zero)>, axes> kernel{ taps };
       kernel.cancels = cancels;
-      Run(executor, kernel, volumes.front(), volumes.back());
+      // Like the launcher, it takes scratch for the whole image rather than compute halos twice.
+      const Intercepting uncut(executor, [&executor](Job job) {
+        job.residentBytes = NoMemoryLimit;
+        executor.Run(job);
+      });
+      Run(uncut, kernel, volumes.front(), volumes.back());
     });
   } };
 }

@@ -102,6 +102,16 @@ def test_out_may_overlap_the_input(where):
     assert_close(both[3 : depth + 3], icf.laplacian(VOLUME, **where), 0)
 
 
+def test_parameters_may_change_between_calls(where):
+    spacing = np.ones(3)
+    first = icf.gradient(VOLUME, spacing=spacing, **where)
+    spacing *= 2
+    assert_close(icf.gradient(VOLUME, spacing=spacing, **where), first / 2)
+    for _ in range(2):
+        with pytest.warns(RuntimeWarning, match="stable only up to 0.0625"):
+            icf.gradient_diffusion(VOLUME, 1, time_step=0.1, **where)
+
+
 def test_results_are_their_own(where):
     first = icf.laplacian(VOLUME, **where)
     kept = first.copy()

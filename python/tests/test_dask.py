@@ -86,5 +86,5 @@ def test_zarr_to_zarr_on_a_cluster(tmp_path, where):
         [sys.executable, script, "in.zarr", "out.zarr", *options], cwd=tmp_path, env=os.environ | path, check=True
     )
 
-    whole = icf.discrete_gaussian(pixels, 2, spacing=(2, 0.7, 0.5), **where)
+    whole = icf.discrete_gaussian(pixels.astype(np.float32), 2, spacing=(2, 0.7, 0.5), **where)
     assert_close(zarr.open_array(tmp_path / "out.zarr")[:], whole, 0)

@@ -84,7 +84,11 @@ private:
   Take(std::size_t bytes) const
   {
     const std::size_t begin = *m_Ends.rbegin();
-    const auto        end = m_Ends.insert(begin + RoundUp(bytes, DeviceAlignment));
+    if (m_Scratch)
+    {
+      ValidateScratch(*m_Scratch, begin + RoundUp(bytes, DeviceAlignment));
+    }
+    const auto end = m_Ends.insert(begin + RoundUp(bytes, DeviceAlignment));
     m_MostBytes = std::max(m_MostBytes, *end);
     // A measurement needs only an address that no other volume has.
     void * memory =
@@ -125,19 +129,15 @@ MeasureScratch(const std::function<void(const Executor &)> & algorithm)
 }
 
 void
-RunOnStream(const std::function<Scratch(std::size_t)> &   provide,
-            Stream                                        stream,
-            const std::function<void(const Executor &)> & algorithm)
+RunMeasuredOnStream(const Scratch & scratch, Stream stream, const std::function<void(const Executor &)> & algorithm)
 {
-  const std::size_t bytes = MeasureScratch(algorithm);
-  const Scratch     scratch = provide(bytes);
-  ValidateScratch(scratch, bytes);
   algorithm(StreamExecutor(scratch, stream));
 }
 
 void
 RunOnStream(const Scratch & scratch, Stream stream, const std::function<void(const Executor &)> & algorithm)
 {
-  RunOnStream([&scratch](std::size_t) { return scratch; }, stream, algorithm);
+  ValidateScratch(scratch, MeasureScratch(algorithm));
+  RunMeasuredOnStream(scratch, stream, algorithm);
 }
 } // namespace itk::CudaFeatures::detail

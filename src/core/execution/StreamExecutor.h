@@ -6,11 +6,9 @@
 
 namespace itk::CudaFeatures::detail
 {
-/** RunOnStream for a caller that gets its scratch once it is told the size. */
+/** RunOnStream with no dry run, for a caller that has measured this very algorithm before. */
 CudaImageFeatures_EXPORT void
-RunOnStream(const std::function<Scratch(std::size_t)> &   provide,
-            Stream                                        stream,
-            const std::function<void(const Executor &)> & algorithm);
+RunMeasuredOnStream(const Scratch & scratch, Stream stream, const std::function<void(const Executor &)> & algorithm);
 } // namespace itk::CudaFeatures::detail
 
 #endif

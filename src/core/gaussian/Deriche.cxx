@@ -56,9 +56,10 @@ PolesOf(double sigmaInPixels)
 }
 
 Waves
-WavesOf(double sigmaInPixels, const Pair & poles, int order)
+ComputeWaves(double sigmaInPixels, int order)
 {
-  Pair weights = Weights[order];
+  const Pair poles = PolesOf(sigmaInPixels);
+  Pair       weights = Weights[order];
   if (order == 2)
   {
     // A share of the Gaussian itself makes the response to a constant vanish.
@@ -71,12 +72,32 @@ WavesOf(double sigmaInPixels, const Pair & poles, int order)
   const Wide center = scale * (order == 2 ? -2 * TailMoment(weights, poles, 0) : (weights[0] + weights[1]).real());
   return { order, sigmaInPixels, poles, { scale * weights[0], scale * weights[1] }, center, 1 };
 }
+
+/** A Hessian asks for the same few some 50 times, which would take longer than filtering a small volume. */
+Waves
+UnitWaves(double sigmaInPixels, int order)
+{
+  constexpr std::size_t           MostRemembered = 64;
+  thread_local std::vector<Waves> recent;
+  const auto                      found = std::find_if(recent.begin(), recent.end(), [&](const Waves & waves) {
+    return waves.sigmaInPixels == sigmaInPixels && waves.order == order;
+  });
+  if (found != recent.end())
+  {
+    return *found;
+  }
+  if (recent.size() == MostRemembered)
+  {
+    recent.clear();
+  }
+  return recent.emplace_back(ComputeWaves(sigmaInPixels, order));
+}
 } // namespace
 
 Recursion
 DericheRecursion(double sigmaInPixels, int order, double gain)
 {
-  const Waves  waves = WavesOf(sigmaInPixels, PolesOf(sigmaInPixels), order);
+  const Waves  waves = UnitWaves(sigmaInPixels, order);
   const Pair & poles = waves.poles;
   const Pair & weights = waves.weights;
 
@@ -114,14 +135,14 @@ Waves
 WavesOf(const Recursion & recursion)
 {
   constexpr Wide Tolerance = 1e-7;
-  const Pair     poles = PolesOf(recursion.sigmaInPixels);
   // The weights of a sample and of the next one tell the orders apart, and give the gain.
   const Wide center = recursion.causal[0];
   const Wide next = recursion.anticausal[0];
   for (int order = 0; order <= 2; ++order)
   {
-    Waves      waves = WavesOf(recursion.sigmaInPixels, poles, order);
-    const Wide unitNext = (order == 1 ? -1 : 1) * (waves.weights[0] * poles[0] + waves.weights[1] * poles[1]).real();
+    Waves        waves = UnitWaves(recursion.sigmaInPixels, order);
+    const Pair & poles = waves.poles;
+    const Wide   unitNext = (order == 1 ? -1 : 1) * (waves.weights[0] * poles[0] + waves.weights[1] * poles[1]).real();
     waves.gain = order == 1 ? next / unitNext : center / waves.center;
     if (std::abs(waves.gain * waves.center - center) + std::abs(waves.gain * unitNext - next) <=
         Tolerance * (std::abs(center) + std::abs(next)))
