@@ -28,6 +28,8 @@ TIMES_THE_LAUNCHER = 1.05
 MICROSECONDS_AT_64 = 50
 TIMES_THE_FILTER = 1.15
 
+SLOW = 100
+
 # The C++ filters from host memory, with the sizes at which they are timed.
 FILTERS = {
     "gradient": [("gradient", 256), ("gradient", 512)],
@@ -51,19 +53,29 @@ def times_in_cpp(program: Path) -> dict[str, float]:
     return {re.sub("/iterations.*", "", row["name"]): row["real_time"] for row in rows}
 
 
-def milliseconds(call: Callable[[], object], in_a_row: int = 1, repeats: int = 7) -> float:
-    """As in C++: the wall-clock median of one call in a row of several, with the wait for the last."""
-    times = []
-    for _ in range(repeats + 2):
+def milliseconds(call: Callable[[], object], in_a_row: int = 1) -> float:
+    """As in C++: the wall-clock median of one call in a row of several, with the wait for the last.
+
+    Two rounds warm up and seven count, but of calls that take over SLOW milliseconds only the second does.
+    """
+    times: list[float] = []
+    while len(times) < 9 and not (len(times) == 2 and times[1] > SLOW):
         torch.cuda.synchronize()
         start = time.perf_counter()
         for _ in range(in_a_row):
             call()
         torch.cuda.synchronize()
         times.append(1000 * (time.perf_counter() - start) / in_a_row)
-        if len(times) == 2 and times[1] > 500 or times[0] > 3000 and repeats < 7:
-            break
-    return statistics.median(times[2:] or times[-1:])
+    return statistics.median(times[2:] or times[1:])
+
+
+def as_a_graph(call: Callable[[], object]) -> Callable[[], object]:
+    """The kernels alone, with none of the host's work."""
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        call()
+    replay: Callable[[], object] = graph.replay
+    return replay
 
 
 def noise(job: Job, length: int) -> Any:
@@ -71,35 +83,37 @@ def noise(job: Job, length: int) -> Any:
     return torch.rand(*shape, 3, device="cuda") if job.is_field else torch.rand(shape, device="cuda") * 4096
 
 
+def rounded(value: float) -> str:
+    return f"{value:.3g}" if value < 1000 else f"{value:.0f}"
+
+
 def judged(value: float, limit: float) -> str:
-    return f"{value:.3g}" + ("" if value <= limit else ", MISSED")
+    return rounded(value) + ("" if value <= limit else ", MISSED")
 
 
-def beside(name: str, ours: float, data: Any, others: Iterable[Peer], repeats: int) -> str:
+def beside(name: str, ours: float, data: Any, others: Iterable[Peer], in_a_row: int) -> str:
     cells = []
     for peer in others:
         if name in peer.jobs:
-            theirs = milliseconds(
-                partial(peer.jobs[name], peer.convert(data)),
-                repeats=repeats,
-                in_a_row=4 if ours < 1 and repeats == 7 else 1,
-            )
-            cells.append(f"{peer.name} {theirs:.3g}" + ("" if ours < theirs else ", MISSED"))
+            theirs = milliseconds(partial(peer.jobs[name], peer.convert(data)), in_a_row)
+            cells.append(f"{peer.name} {rounded(theirs)}" + ("" if ours < theirs else ", MISSED"))
     return "; ".join(cells)
 
 
 def print_device(cpp: dict[str, float], others: list[Peer]) -> None:
     targets = f"x launcher ({TIMES_THE_LAUNCHER}) | 64^3, µs ({MICROSECONDS_AT_64})"
-    print(f"| On the device | 512^3, ms | {targets} | Others, ms |")
-    print("|---|---:|---:|---:|---|")
+    print(f"| On the device | 512^3, ms | {targets} | As a graph, µs | Others, ms |")
+    print("|---|---:|---:|---:|---:|---|")
     for name, job in JOBS.items():
-        small = 1000 * milliseconds(partial(job.ours, noise(job, 64)), 200)
+        call = partial(job.ours, noise(job, 64))
+        small = judged(1000 * milliseconds(call, 200), MICROSECONDS_AT_64)
+        replayed = 1000 * milliseconds(as_a_graph(call), 200)
         tensor = noise(job, 512)
         ours = milliseconds(partial(job.ours, tensor), 4)
         ratio = judged(ours / cpp[f"device/{job.launcher} 512^3"], TIMES_THE_LAUNCHER) if job.launcher else ""
         torch.cuda.empty_cache()
-        cells = beside(name, ours, tensor, others, 7)
-        print(f"| {name} | {ours:.3g} | {ratio} | {judged(small, MICROSECONDS_AT_64)} | {cells} |")
+        cells = beside(name, ours, tensor, others, 4 if ours < 1 else 1)
+        print(f"| {name} | {ours:.3g} | {ratio} | {small} | {replayed:.3g} | {cells} |")
         cupy.get_default_memory_pool().free_all_blocks()
 
 
@@ -115,7 +129,7 @@ def print_host(cpp: dict[str, float], others: list[Peer]) -> None:
     for name, job in JOBS.items():
         array = noise(job, 128).cpu().numpy().copy()
         ours = milliseconds(partial(job.ours, array))
-        if cells := beside(name, ours, array, others, 3):
+        if cells := beside(name, ours, array, others, 1):
             print(f"| {name} | {ours:.3g} | {cells} |")
 
 

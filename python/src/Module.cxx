@@ -79,6 +79,8 @@ BindParameters(nb::module_ & module)
 NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param): nanobind's signature.
 {
   using namespace package;
+  // Python need not free a module's globals at exit, and the remembered plans are among them.
+  nb::set_leak_warnings(false);
   BindRuntime(module);
   BindParameters(module);
   BindExecution(module);
