@@ -50,12 +50,13 @@ set(plumbing
   main.cxx
 )
 add_executable(itk-cuda-features ${builders} ${plumbing}
-  Preview.cxx
   Raster.cxx
   Reports.cxx
   files/Blocks.cxx
   files/Input.cxx
   files/Tiff.cxx
+  preview/Panel.cxx
+  preview/Preview.cxx
 )
 cuda_features_set_compile_options(itk-cuda-features)
 target_include_directories(itk-cuda-features PRIVATE .)

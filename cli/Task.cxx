@@ -57,16 +57,19 @@ Task::Task(const Request & request, Job job, Claims & claims)
     m_Result.series = series.count > 1 ? series : m_Result.series;
     m_Bytes += input.Bytes();
   }
-  if (std::none_of(
-        m_Inputs.begin(), m_Inputs.end(), [](const Input & input) { return input.GetLayout().pixel.components > 1; }))
+  if (std::none_of(m_Inputs.begin(), m_Inputs.end(), [](const Input & input) { return input.HasVectors(); }))
   {
-    request.common.Refuse({ "components" }, "scalars");
+    request.common.Refuse({ "components" }, "an input that is not read as vectors in space");
+  }
+  if (request.stages.front().command->takes == Takes::Field)
+  {
+    request.common.Refuse({ "channel" }, "a field");
   }
 
-  if (request.common.Has("output-dir"))
+  if (std::error_code error;
+      request.common.Has("output-dir") && !fs::create_directories(m_Job.output.parent_path(), error) && error)
   {
-    std::error_code seenWhenClaimed;
-    fs::create_directories(m_Job.output.parent_path(), seenWhenClaimed);
+    throw Unwritable(m_Job.output, error.message());
   }
   m_Output.emplace(m_Job.output, request.common.Has("compress"), claims);
   if (!m_Job.preview.empty())

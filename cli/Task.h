@@ -2,9 +2,9 @@
 #ifndef CudaImageFeatures_cli_Task_h
 #define CudaImageFeatures_cli_Task_h
 
-#include "Preview.h"
 #include "Request.h"
 #include "files/Output.h"
+#include "preview/Preview.h"
 
 namespace cli
 {

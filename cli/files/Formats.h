@@ -17,7 +17,7 @@ struct Destination
   /** For a detached header: where the pixels go, and the name that they will have. */
   fs::path    dataFile;
   std::string dataName;
-  bool        compress;
+  bool        isCompressed;
 };
 
 using Reader = ImageFile(const fs::path &);

@@ -137,6 +137,17 @@ LayoutOf(const itk::ImageIOBase & io, const fs::path & path)
   return layout;
 }
 
+bool
+IsWriteError(int error)
+{
+#ifdef EDQUOT
+  const bool overQuota = error == EDQUOT;
+#else
+  const bool overQuota = false;
+#endif
+  return error == ENOSPC || error == EFBIG || error == EIO || overQuota;
+}
+
 void
 SelectAll(itk::ImageIOBase & io)
 {
@@ -243,7 +254,7 @@ WritePng(const Raster & raster, const Destination & destination)
       {
         cause = CauseOf(error);
       }
-      cause = errno != 0 && errno != ENOTTY ? std::strerror(errno) : cause;
+      cause = IsWriteError(errno) ? std::strerror(errno) : cause;
     },
     printed);
   if (!cause.empty())

@@ -222,9 +222,9 @@ Input::ChooseFrame(const Options & options, Takes takes, double scale)
     Warn(Quoted(m_Path) + " does not say in which axes its vectors are. They are taken to be ITK's (LPS); " +
          "--components chooses others.");
   }
+  m_Frame = frame;
   if (!frame.is_identity())
   {
-    m_Frame = frame;
     pixel.type = cuda::detail::NeedsDouble(pixel.type) ? cuda::ScalarTypeOf<double> : cuda::ScalarTypeOf<float>;
   }
 }
@@ -267,7 +267,7 @@ Input::Read() const
          (m_Replacement ? ", now " + Text(*m_Replacement) + '.'
                         : ". One is enough to spoil a Gaussian or a diffusion everywhere; see --replace-non-finite."));
   }
-  if (m_Frame)
+  if (m_Frame && !m_Frame->is_identity())
   {
     Turn(raster, *m_Frame);
   }

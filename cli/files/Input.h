@@ -34,6 +34,13 @@ public:
     return m_Layout;
   }
 
+  /** Whether the filter gets vectors in space, which is what --components is about. */
+  [[nodiscard]] bool
+  HasVectors() const
+  {
+    return m_Frame.has_value();
+  }
+
   /** The most that reading holds at one time. */
   [[nodiscard]] double
   Bytes() const;

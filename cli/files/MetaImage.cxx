@@ -141,8 +141,8 @@ WriteMetaImage(const Raster & raster, const Destination & destination)
   Blocks      pixels{ Block(raster) };
   std::string header = "ObjectType = Image\nNDims = " + std::to_string(axes) + "\nBinaryData = True\n" +
                        "BinaryDataByteOrderMSB = " + (itk::ByteSwapper<int>::SystemIsBigEndian() ? "True" : "False") +
-                       "\nCompressedData = " + (destination.compress ? "True\n" : "False\n");
-  if (destination.compress)
+                       "\nCompressedData = " + (destination.isCompressed ? "True\n" : "False\n");
+  if (destination.isCompressed)
   {
     pixels = Deflate(pixels, Wrapper::Zlib, pixel);
     std::size_t bytes = 0;

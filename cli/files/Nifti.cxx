@@ -196,7 +196,7 @@ TypeOf(const nifti_image & header, const fs::path & path)
 Raster
 ReadPixels(const fs::path & path, const nifti_image & header, const Type & type, const Layout & layout)
 {
-  const Raster      stored = Raster::Allocate(layout);
+  Raster            stored = Raster::Allocate(layout);
   const std::size_t offset =
     std::max<int>(header.iname_offset, header.nifti_type == NIFTI_FTYPE_NIFTI1_1 ? sizeof(nifti_1_header) : 0);
   Stream      stream(path);
@@ -375,6 +375,6 @@ WriteNifti(const Raster & raster, const Destination & destination)
     blocks.emplace_back(ExtractComponent(raster, StoredComponent(pixel, c)));
   }
   WriteBlocks(
-    destination.compress ? Deflate(blocks, Wrapper::Gzip, pixel) : blocks, destination.file, destination.shown);
+    destination.isCompressed ? Deflate(blocks, Wrapper::Gzip, pixel) : blocks, destination.file, destination.shown);
 }
 } // namespace cli

@@ -64,13 +64,13 @@ RefusedHeader(const fs::path & path, const std::vector<std::string> & lines, con
   {
     return Unreadable(path, "it is not a NRRD file, which starts with \"NRRD\"");
   }
-  for (const std::string & line : lines)
+  const auto padded = std::find_if(lines.begin(), lines.end(), [](const std::string & line) {
+    return !line.empty() && line.front() != '#' && (line.back() == ' ' || line.back() == '\t');
+  });
+  if (padded != lines.end())
   {
-    if (!line.empty() && line.front() != '#' && (line.back() == ' ' || line.back() == '\t') && lines.size() > 1)
-    {
-      return Unreadable(path,
-                        "NRRD allows no spaces at the ends of a header's lines, as in \"" + line + "\": " + error);
-    }
+    return Unreadable(path,
+                      "NRRD allows no spaces at the ends of a header's lines, as in \"" + *padded + "\": " + error);
   }
   const bool isAttached = FormatOf(path)->dataExtension == nullptr;
   if (!isAttached && std::ifstream(path, std::ios::binary).seekg(-1, std::ios::end).get() != '\n')
@@ -341,7 +341,7 @@ WriteNrrd(const Raster & raster, const Destination & destination)
 
   const State state = NewState();
   state->format = nrrdFormatNRRD;
-  state->encoding = destination.compress ? nrrdEncodingGzip : nrrdEncodingRaw;
+  state->encoding = destination.isCompressed ? nrrdEncodingGzip : nrrdEncodingRaw;
   char * text = nullptr;
   if (nrrdStringWrite(&text, header.get(), state.get()) != 0)
   {
@@ -350,7 +350,7 @@ WriteNrrd(const Raster & raster, const Destination & destination)
   const std::unique_ptr<char, decltype(&std::free)> owner(text, std::free);
   const Blocks                                      pixels{ Block(raster) };
   WriteHeaderAndPixels(text + (destination.dataName.empty() ? "" : "data file: " + destination.dataName) + '\n',
-                       destination.compress ? Deflate(pixels, Wrapper::Gzip, pixel) : pixels,
+                       destination.isCompressed ? Deflate(pixels, Wrapper::Gzip, pixel) : pixels,
                        destination);
 }
 } // namespace cli

@@ -390,7 +390,7 @@ WriteTiff(const Raster & raster, const Destination & destination)
         : pixel.IsAnyOf<std::int8_t, std::int16_t>() ? SAMPLEFORMAT_INT
                                                      : SAMPLEFORMAT_UINT);
     set(TIFFTAG_PHOTOMETRIC, pixel.components == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
-    set(TIFFTAG_COMPRESSION, destination.compress ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);
+    set(TIFFTAG_COMPRESSION, destination.isCompressed ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);
     set(TIFFTAG_RESOLUTIONUNIT, unit == "cm" ? RESUNIT_CENTIMETER : RESUNIT_NONE);
     set(TIFFTAG_XRESOLUTION, 1 / (geometry.spacing[0] * scale));
     set(TIFFTAG_YRESOLUTION, 1 / (geometry.spacing[1] * scale));

@@ -2,9 +2,9 @@
 #ifndef CudaImageFeatures_cli_Pipeline_h
 #define CudaImageFeatures_cli_Pipeline_h
 
-#include "Preview.h"
 #include "files/Input.h"
 #include "filters/ImageKind.h"
+#include "preview/Preview.h"
 
 #include "CudaImageFeatures/Runtime.h"
 #include "CudaImageFeatures/detail/RealTypes.h"

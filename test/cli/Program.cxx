@@ -163,7 +163,8 @@ ProgramTest::SaveFunction(const std::string &                          path,
     Point     point{};
     for (int j = 0; j < 9; ++j)
     {
-      point[j % 3] += index[j / 3] * steps[j / 3][j % 3];
+      const int axis = j / 3;
+      point[j % 3] += index[axis] * steps[axis][j % 3];
     }
     for (const double value : valuesAt(point))
     {

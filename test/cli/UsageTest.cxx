@@ -105,6 +105,7 @@ TEST_F(ProgramUsage, BadArguments)
          { "demons head.nii.gz o.mha", "after 2 inputs" },
          { "sobel head.nii.gz o.nii --compress", "Name it .nii.gz" },
          { "sobel head.nii.gz o.nii --components ras", "--components does not apply" },
+         { "jacobian-determinant field.nrrd o.nii --channel 0", "--channel does not apply" },
          { "sobel head.nii.gz o.nii --type half", "\"half\" is not uint8" },
          { "sobel head.nii.gz o.nii --type int8 --keep-type", "excludes" },
          { "sobel head.nii.gz later.nii.gz o.nii", "need --output-dir" },

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "Preview.h"
+#include "preview/Preview.h"
+
+#include "preview/Panel.h"
 
 #include "vnl/vnl_cross.h"
 
@@ -12,30 +14,13 @@ namespace cli
 {
 namespace
 {
-using Colour = std::array<float, 3>;
-using Bytes = std::array<std::uint8_t, 3>;
-
 constexpr double      LeastHeight = 400;
 constexpr double      MostHeight = 1600;
 constexpr double      MostWidth = 4000;
 constexpr std::size_t Gap = 4;
-constexpr Bytes       Mark{ 255, 60, 30 };
-
-/** The slices across one axis of a grid, and the way up that they are shown. */
-struct View
-{
-  unsigned int across;
-  unsigned int u;
-  unsigned int v;
-  /** The lengths to the right and downwards of a step along u, and of one along v. */
-  std::array<double, 2> stepU;
-  std::array<double, 2> stepV;
-  double                width;
-  double                height;
-};
 
 /** The grid's plane that is nearest to that of `right` and `down`, turned within itself to stand upright. */
-View
+Section
 ViewOf(const Geometry & geometry, const Matrix3 & direction, unsigned int across, Vector3 right, Vector3 down)
 {
   const unsigned int u = across == 0 ? 1 : 0;
@@ -45,13 +30,13 @@ ViewOf(const Geometry & geometry, const Matrix3 & direction, unsigned int across
   const Vector3      normal = vnl_cross_3d(alongU, alongV).normalize();
   down = (down - dot_product(down, normal) * normal).normalize();
   right = (right - dot_product(right, normal) * normal - dot_product(right, down) * down).normalize();
-  View       view{ across,
-             u,
-             v,
-             { dot_product(alongU, right), dot_product(alongU, down) },
-             { dot_product(alongV, right), dot_product(alongV, down) },
-             0,
-             0 };
+  Section    view{ across,
+                u,
+                v,
+                { dot_product(alongU, right), dot_product(alongU, down) },
+                { dot_product(alongV, right), dot_product(alongV, down) },
+                0,
+                0 };
   const auto extent = [&](unsigned int i) {
     return std::abs(view.stepU[i]) * static_cast<double>(geometry.size[u]) +
            std::abs(view.stepV[i]) * static_cast<double>(geometry.size[v]);
@@ -62,7 +47,7 @@ ViewOf(const Geometry & geometry, const Matrix3 & direction, unsigned int across
 }
 
 /** Axial, coronal and sagittal as radiologists see them, or else in the order of the pixels. */
-std::vector<View>
+std::vector<Section>
 ViewsOf(const Geometry & geometry)
 {
   const Matrix3 direction = geometry.isAnatomical ? geometry.direction : Diagonal(1, 1, 1);
@@ -77,20 +62,13 @@ ViewsOf(const Geometry & geometry)
   {
     nearest = fit(order) > fit(nearest) ? order : nearest;
   }
-  std::vector<View> views{ ViewOf(geometry, direction, nearest[2], { 1, 0, 0 }, { 0, 1, 0 }),
-                           ViewOf(geometry, direction, nearest[1], { 1, 0, 0 }, downwards),
-                           ViewOf(geometry, direction, nearest[0], { 0, 1, 0 }, downwards) };
-  const auto        isEdgeOn = [&](const View & view) { return geometry.SpannedAxes() == 2 && view.across != 2; };
+  std::vector<Section> views{ ViewOf(geometry, direction, nearest[2], { 1, 0, 0 }, { 0, 1, 0 }),
+                              ViewOf(geometry, direction, nearest[1], { 1, 0, 0 }, downwards),
+                              ViewOf(geometry, direction, nearest[0], { 0, 1, 0 }, downwards) };
+  const auto           isEdgeOn = [&](const Section & view) { return geometry.SpannedAxes() == 2 && view.across != 2; };
   views.erase(std::remove_if(views.begin(), views.end(), isEdgeOn), views.end());
   return views;
 }
-
-struct Plane
-{
-  std::size_t         columns;
-  std::size_t         rows;
-  std::vector<Colour> values;
-};
 
 Colour
 ColourAt(const Raster & raster, std::size_t index)
@@ -119,7 +97,7 @@ ColourAt(const Raster & raster, std::size_t index)
 
 /** The largest values in the slices from `first` up to `end`. */
 Plane
-PlaneOf(const Raster & raster, const View & view, std::size_t first, std::size_t end)
+PlaneOf(const Raster & raster, const Section & view, std::size_t first, std::size_t end)
 {
   const auto &  size = raster.layout.geometry.size;
   const Strides strides = Strides::Of({ raster.layout.geometry, {} });
@@ -188,128 +166,6 @@ WindowOf(const std::vector<Plane> & planes)
   return window.first < window.second ? window : std::pair(ranked(0), ranked(values.size() - 1));
 }
 
-/** The part of the picture that shows one view. */
-class Panel
-{
-public:
-  Panel(const View & view, double scale, std::size_t height)
-    : m_View(view)
-    , m_Scale(scale)
-    , m_Width(static_cast<std::size_t>(std::max(1.0, std::round(view.width * scale))))
-    , m_Height(height)
-    , m_Pixels(m_Width * m_Height)
-  {}
-
-  void
-  Draw(const Plane & plane, const std::pair<double, double> & window)
-  {
-    ForEachPixel(plane, [&](Bytes & pixel, double u, double v) {
-      const auto at = [&](double column, double row) {
-        const auto clamped = [](double index, std::size_t count) {
-          return std::min(static_cast<std::size_t>(std::max(index, 0.0)), count - 1);
-        };
-        return plane.values[clamped(row, plane.rows) * plane.columns + clamped(column, plane.columns)];
-      };
-      const double right = u - std::floor(u);
-      const double down = v - std::floor(v);
-      for (unsigned int c = 0; c < 3; ++c)
-      {
-        const auto level = [&](int du, int dv) {
-          const double value =
-            (at(std::floor(u) + du, std::floor(v) + dv)[c] - window.first) / (window.second - window.first);
-          return value > 0 ? std::min(value, 1.0) : 0;
-        };
-        const double upper = (1 - right) * level(0, 0) + right * level(1, 0);
-        const double lower = (1 - right) * level(0, 1) + right * level(1, 1);
-        pixel[c] = static_cast<std::uint8_t>(std::lround(255 * ((1 - down) * upper + down * lower)));
-      }
-    });
-  }
-
-  /** Each mark covers its pixel, and at least `radius` of the picture around its middle. */
-  void
-  DrawMarks(const Plane & marks, int radius)
-  {
-    ForEachPixel(marks, [&](Bytes & pixel, double u, double v) {
-      pixel = marks.values[std::lround(v) * marks.columns + std::lround(u)][0] > 0 ? Mark : pixel;
-    });
-    for (std::size_t i = 0; i < marks.values.size(); ++i)
-    {
-      const std::size_t row = i / marks.columns;
-      const double      u = static_cast<double>(i % marks.columns) - Middle(marks.columns);
-      const double      v = static_cast<double>(row) - Middle(marks.rows);
-      for (int dy = -radius; marks.values[i][0] > 0 && dy <= radius; ++dy)
-      {
-        for (int dx = -radius; dx <= radius; ++dx)
-        {
-          const std::size_t x =
-            std::lround(Middle(m_Width) + m_Scale * (u * m_View.stepU[0] + v * m_View.stepV[0])) + dx;
-          const std::size_t y =
-            std::lround(Middle(m_Height) + m_Scale * (u * m_View.stepU[1] + v * m_View.stepV[1])) + dy;
-          if (x < m_Width && y < m_Height)
-          {
-            m_Pixels[y * m_Width + x] = Mark;
-          }
-        }
-      }
-    }
-  }
-
-  [[nodiscard]] std::size_t
-  Width() const
-  {
-    return m_Width;
-  }
-
-  void
-  CopyTo(const Raster & picture, std::size_t left, std::size_t top) const
-  {
-    for (std::size_t y = 0; y < m_Height; ++y)
-    {
-      std::memcpy(picture.Data() + sizeof(Bytes) * ((top + y) * picture.layout.geometry.size[0] + left),
-                  &m_Pixels[y * m_Width],
-                  sizeof(Bytes) * m_Width);
-    }
-  }
-
-private:
-  static double
-  Middle(std::size_t count)
-  {
-    return (static_cast<double>(count) - 1) / 2;
-  }
-
-  /** Calls `visit` with each pixel that lies in the plane, and its continuous index there. */
-  void
-  ForEachPixel(const Plane & plane, const std::function<void(Bytes &, double, double)> & visit)
-  {
-    const auto & [rightU, downU] = m_View.stepU;
-    const auto & [rightV, downV] = m_View.stepV;
-    const double determinant = m_Scale * (rightU * downV - rightV * downU);
-    for (std::size_t y = 0; y < m_Height; ++y)
-    {
-      for (std::size_t x = 0; x < m_Width; ++x)
-      {
-        const double right = static_cast<double>(x) - Middle(m_Width);
-        const double down = static_cast<double>(y) - Middle(m_Height);
-        const double u = (right * downV - down * rightV) / determinant;
-        const double v = (down * rightU - right * downU) / determinant;
-        if (constexpr double Edge = 0.4999;
-            std::abs(u) < Middle(plane.columns) + Edge && std::abs(v) < Middle(plane.rows) + Edge)
-        {
-          visit(m_Pixels[y * m_Width + x], u + Middle(plane.columns), v + Middle(plane.rows));
-        }
-      }
-    }
-  }
-
-  View               m_View;
-  double             m_Scale;
-  std::size_t        m_Width;
-  std::size_t        m_Height;
-  std::vector<Bytes> m_Pixels;
-};
-
 /** The views of `image`, with `marks` over them if there are any. */
 std::vector<Panel>
 PanelsOf(const Raster &                     image,
@@ -319,9 +175,9 @@ PanelsOf(const Raster &                     image,
          double                             scale,
          std::size_t                        height)
 {
-  const std::vector<View> views = ViewsOf(image.layout.geometry);
-  std::vector<Plane>      planes;
-  for (const View & view : views)
+  const std::vector<Section> views = ViewsOf(image.layout.geometry);
+  std::vector<Plane>         planes;
+  for (const Section & view : views)
   {
     const std::size_t slice = slices[view.across];
     planes.push_back(look == Look::Projections ? PlaneOf(image, view, 0, image.layout.geometry.size[view.across])
@@ -349,7 +205,7 @@ MakePreview(const Raster & input, const Raster & result, Look look)
   for (const Raster * raster : { &input, &result })
   {
     double width = 0;
-    for (const View & view : ViewsOf(raster->layout.geometry))
+    for (const Section & view : ViewsOf(raster->layout.geometry))
     {
       tallest = std::max(tallest, view.height);
       width += view.width;
