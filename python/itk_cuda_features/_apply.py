@@ -14,7 +14,7 @@ from ._inputs import Input
 from ._layout import Layout, Pixels
 from ._plan import Plan
 from ._settings import report_fallback
-from ._types import Image, Options, is_real
+from ._types import Array, Image, Options, is_real
 
 #: Makes the plan from the layout of each input. It is a closure over the filter's parameters, and depends on no more.
 Planner = Callable[..., Plan]
@@ -100,6 +100,8 @@ def _run(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> 
     if holder is not None and device not in (_core.CURRENT_DEVICE, holder):
         raise ValueError(f"device is {device}, but the array is on device {holder}.")
     arrays = call.compact(backend, [each.array for each in inputs])
+    if holder is None and call.plan.dtype in ("input", "mask") and inputs[0].dtype in ("int64", "uint64"):
+        _check_exact(inputs[0].name, backend.to_numpy(arrays[0]))
     result = None
     if "cpu" not in options or not check.flag("cpu", options["cpu"]):
         output = target if target is not None and call.can_fill(backend, arrays, target) else None
@@ -110,6 +112,12 @@ def _run(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> 
     if result is None:
         result = call.on_cpu(backend, arrays, holder)
     return result if call.computed == call.returned else backend.converted(result, call.returned)
+
+
+def _check_exact(name: str, doubles: Array) -> None:
+    """Labels may be that large. On a device, looking would mean waiting."""
+    if max(doubles.max(initial=0), -doubles.min(initial=0)) >= 2**53:
+        raise ValueError(f"{name} holds integers of 2^53 or more, which this filter would change: it works in doubles.")
 
 
 def _place_of(given: Input) -> str:

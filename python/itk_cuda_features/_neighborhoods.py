@@ -15,6 +15,12 @@ _MOST_RADIUS = 1024
 _SIGMAS_OF_A_BILATERAL = 2.5
 
 
+def _sigmas(layout: Layout, name: str, sigma: PerAxis) -> tuple[float, ...]:
+    """These filters take no sigma of 0, but one this small leaves its axis alone too."""
+    sigmas = layout.per_axis(name, sigma, check.not_negative)
+    return tuple([value or spacing / 1000 for value, spacing in zip(sigmas, layout.grid.spacing, strict=True)])
+
+
 def median(image: Image, radius: WholePerAxis = 1, **options: Unpack[Options]) -> Image:
     """The median of a box, in the input's type. A `radius` of 1 or 2 along all axes is much faster than others.
 
@@ -42,7 +48,7 @@ def bilateral(
     """
 
     def plan(layout: Layout) -> Plan:
-        sigmas = layout.per_axis("domain_sigma", domain_sigma, check.positive)
+        sigmas = _sigmas(layout, "domain_sigma", domain_sigma)
         width, tolerance = sigmas[0], check.positive("range_sigma", range_sigma)
         # SimpleITK takes one sigma, so the others become a stretch of the spacing.
         spacing = tuple([step * (width / sigma) for step, sigma in zip(layout.grid.spacing, sigmas, strict=True)])
@@ -68,7 +74,7 @@ def unsharp_mask(
     """
 
     def plan(layout: Layout) -> Plan:
-        sigmas = layout.per_axis("sigma", sigma, check.positive)
+        sigmas = _sigmas(layout, "sigma", sigma)
         halo = _kernels.check_recursive("sigma", layout, sigmas)
         gain, least = check.number("amount", amount), check.not_negative("threshold", threshold)
         on_cpu = partial(

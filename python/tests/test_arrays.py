@@ -157,6 +157,7 @@ ERRORS = [
     (TypeError, "out holds int16", lambda: icf.laplacian(VOLUME, out=VOLUME.astype("i2"))),
     (TypeError, "out must be an array", lambda: icf.laplacian(VOLUME, out=VOLUME.tolist())),
     (ValueError, "out is read-only", lambda: icf.laplacian(VOLUME, out=VIEWS["read-only"](VOLUME))),
+    (ValueError, r"2\^53", lambda: icf.median(np.full((3, 3), 2**60 + 1))),
     (ValueError, "size", lambda: icf.set_memory_limit(-1)),
 ]
 

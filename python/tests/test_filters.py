@@ -164,6 +164,14 @@ def test_sigma_of_zero_leaves_its_axis_alone(smoothing, sigma, where):
     assert_close(smoothing(array, sigma, **where), expected, 1e-5)
 
 
+@pytest.mark.parametrize(("function", "keyword"), [(icf.unsharp_mask, "sigma"), (icf.bilateral, "domain_sigma")])
+def test_sigma_of_zero_filters_slice_by_slice(function, keyword, where):
+    array = scene(SHAPE[3])
+    assert_close(
+        function(array, **{keyword: (0, 1, 1)}, **where), function(array, **{keyword: 1}, ndim=2, **where), 1e-5
+    )
+
+
 @pytest.mark.parametrize("smoothing", [icf.smooth, icf.discrete_gaussian])
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "int64", "bool", "float16"])
 def test_keep_type_rounds_and_saturates(smoothing, dtype, where):

@@ -112,7 +112,7 @@ def test_docstring_has_an_example_that_runs(name):
     assert attempted > 0 and failed == 0
 
 
-@pytest.mark.parametrize("page", ["docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 @pytest.mark.filterwarnings("ignore::itk_cuda_features.FallbackWarning")
 def test_samples_of_the_manual_run(page, tmp_path, monkeypatch):
     samples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
@@ -123,4 +123,4 @@ def test_samples_of_the_manual_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"volume": scene(SHAPE[3]), "fixed": scene(SHAPE[3]), "moving": scene(SHAPE[3], 1)}
     exec("\n".join(samples), names)
-    assert names["gradient"].shape == (*SHAPE[3], 3)
+    assert names["vessels"].shape == SHAPE[3]
