@@ -9,10 +9,15 @@ from . import _checks as check
 from . import _core, _cpu
 from ._apply import apply
 from ._layout import Layout, Pixels
-from ._plan import Plan
+from ._plan import Plan, length
 from ._types import Image, Options, Unpack
 
 _MOST_COMPONENTS = 16
+
+
+def _plan_gradient(layout: Layout, ignore_spacing: bool, ignore_direction: bool) -> Plan:
+    grid = layout.oriented(ignore_direction, ignore_spacing)
+    return Plan(_core.gradient(grid.native()), partial(_cpu.gradient, grid), 1, Pixels.GRADIENTS, layout.dimension)
 
 
 def gradient(
@@ -29,14 +34,15 @@ def gradient(
     """
 
     def plan(layout: Layout) -> Plan:
-        grid = layout.oriented(ignore_direction, ignore_spacing)
-        return Plan(_core.gradient(grid.native()), partial(_cpu.gradient, grid), 1, Pixels.GRADIENTS, layout.dimension)
+        return _plan_gradient(layout, ignore_spacing, ignore_direction)
 
     return apply(plan, image, options)
 
 
-def gradient_magnitude(image: Image, *, ignore_spacing: bool = False, **options: Unpack[Options]) -> Image:
-    """The length of the gradient along the axes of the grid.
+def gradient_magnitude(
+    image: Image, *, ignore_spacing: bool = False, ignore_direction: bool = False, **options: Unpack[Options]
+) -> Image:
+    """The length of `gradient`. The direction matters only where it is sheared.
 
     >>> y, x = np.indices((5, 5))
     >>> float(icf.gradient_magnitude(3 * y + 4 * x)[2, 2])
@@ -44,6 +50,8 @@ def gradient_magnitude(image: Image, *, ignore_spacing: bool = False, **options:
     """
 
     def plan(layout: Layout) -> Plan:
+        if layout.is_sheared(ignore_direction):
+            return _plan_gradient(layout, ignore_spacing, False).then(length())
         grid = layout.spaced(ignore_spacing)
         return Plan(_core.gradient_magnitude(grid.native()), partial(_cpu.simple, "GradientMagnitude", grid), 1)
 

@@ -8,7 +8,7 @@ from . import _checks as check
 from . import _core, _cpu, _kernels
 from ._apply import apply
 from ._layout import Layout, Pixels, tensor_length
-from ._plan import Plan
+from ._plan import Plan, length
 from ._types import Image, Options, PerAxis, Unpack, WholePerAxis
 
 # Where ITK has each component of an array's tensor.
@@ -160,6 +160,12 @@ def recursive_gaussian(
     return apply(plan, image, options, Pixels.CHANNELS)
 
 
+def _plan_gradient(layout: Layout, sigma: float, normalize: bool, approximate: bool, ignore_direction: bool) -> Plan:
+    grid, (scale, halo) = layout.oriented(ignore_direction), _scale(layout, sigma, normalize, approximate)
+    on_cpu = partial(_cpu.gaussian_gradient, grid, *scale[:2])
+    return Plan(_core.gaussian_gradient(grid.native(), *scale), on_cpu, halo, Pixels.GRADIENTS, layout.dimension)
+
+
 def gaussian_gradient(
     image: Image,
     sigma: float = 1.0,
@@ -177,9 +183,7 @@ def gaussian_gradient(
     """
 
     def plan(layout: Layout) -> Plan:
-        grid, (scale, halo) = layout.oriented(ignore_direction), _scale(layout, sigma, normalize, approximate)
-        on_cpu = partial(_cpu.gaussian_gradient, grid, *scale[:2])
-        return Plan(_core.gaussian_gradient(grid.native(), *scale), on_cpu, halo, Pixels.GRADIENTS, layout.dimension)
+        return _plan_gradient(layout, sigma, normalize, approximate, ignore_direction)
 
     return apply(plan, image, options)
 
@@ -198,9 +202,15 @@ def _scalar_derivative(
 
 
 def gaussian_gradient_magnitude(
-    image: Image, sigma: float = 1.0, *, normalize: bool = False, approximate: bool = False, **options: Unpack[Options]
+    image: Image,
+    sigma: float = 1.0,
+    *,
+    normalize: bool = False,
+    approximate: bool = False,
+    ignore_direction: bool = False,
+    **options: Unpack[Options],
 ) -> Image:
-    """The length of the gradient at a scale. The keywords are as in `recursive_gaussian`.
+    """The length of `gaussian_gradient`. The direction matters only where it is sheared.
 
     >>> y, x = np.indices((41, 41))
     >>> round(float(icf.gaussian_gradient_magnitude(3 * y + 4 * x, sigma=2)[20, 20]), 2)
@@ -208,6 +218,8 @@ def gaussian_gradient_magnitude(
     """
 
     def plan(layout: Layout) -> Plan:
+        if layout.is_sheared(ignore_direction):
+            return _plan_gradient(layout, sigma, normalize, approximate, False).then(length())
         name = "GradientMagnitudeRecursiveGaussian"
         return _scalar_derivative(_core.gaussian_gradient_magnitude, name, layout, sigma, normalize, approximate)
 

@@ -69,6 +69,13 @@ class Layout(NamedTuple):
         axis = check.whole("axis", value, -count, count - 1) % count
         return count - 1 - axis if self.is_array else axis
 
+    def is_sheared(self, ignore_direction: Any) -> bool:
+        if check.flag("ignore_direction", ignore_direction) or self.is_array:
+            return False
+        direction = np.array(self.grid.direction)
+        # Files round a rotation to a few digits.
+        return not np.allclose(direction.T @ direction, np.eye(len(self.size)), rtol=0, atol=1e-4)
+
     def spaced(self, ignore_spacing: Any) -> Grid:
         if check.flag("ignore_spacing", ignore_spacing):
             return self.grid._replace(spacing=(1.0,) * len(self.size))

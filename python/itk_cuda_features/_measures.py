@@ -10,7 +10,7 @@ from . import _core, _cpu, _kernels
 from ._apply import apply
 from ._gaussians import plan_hessian
 from ._layout import Layout, Pixels
-from ._plan import Plan
+from ._plan import Plan, negation
 from ._types import Image, Options, Unpack
 
 
@@ -24,9 +24,7 @@ def _of_tensors(layout: Layout, plan: Plan, sigma: float | None, normalize: bool
         if normalize or approximate:
             raise ValueError("normalize and approximate are for the Hessian of scalars, but image holds tensors.")
         return plan
-    first = plan_hessian(layout, 1.0 if sigma is None else sigma, normalize, approximate)
-    on_gpu = _core.chain(first.gpu, first.components, plan.gpu)
-    return plan._replace(gpu=on_gpu, cpu=lambda array: plan.cpu(first.cpu(array)), reach=first.reach)
+    return plan_hessian(layout, 1.0 if sigma is None else sigma, normalize, approximate).then(plan)
 
 
 def _measuring(layout: Layout, measure: _core.Measure) -> Plan:
@@ -51,6 +49,11 @@ def _vesselness(layout: Layout, alpha1: float, alpha2: float) -> _core.Measure:
     if layout.dimension != 3:
         raise ValueError("vesselness needs a volume, and image is 2D. objectness finds lines in 2D too.")
     return _core.Measure.vesselness(check.positive("alpha1", alpha1), check.positive("alpha2", alpha2))
+
+
+def _for_dark(layout: Layout, plan: Plan, dark: bool) -> Plan:
+    """Sato's measure knows only bright lines."""
+    return negation(layout.components).then(plan) if check.flag("dark", dark) else plan
 
 
 def eigenvalues(
@@ -118,11 +121,12 @@ def vesselness(
     *,
     alpha1: float = 0.5,
     alpha2: float = 2.0,
+    dark: bool = False,
     normalize: bool = False,
     approximate: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """Sato's measure of bright lines in a volume.
+    """Sato's measure of lines in a volume: bright ones, unless `dark`.
 
     `alpha1` weighs the third eigenvalue where it is negative, and `alpha2` where it is positive. The input is as for
     `eigenvalues`.
@@ -135,7 +139,7 @@ def vesselness(
 
     def plan(layout: Layout) -> Plan:
         measure = _vesselness(layout, alpha1, alpha2)
-        return _of_tensors(layout, _measuring(layout, measure), sigma, normalize, approximate)
+        return _for_dark(layout, _of_tensors(layout, _measuring(layout, measure), sigma, normalize, approximate), dark)
 
     return apply(plan, image, options, _takes(sigma))
 
@@ -167,7 +171,7 @@ def multiscale(
     >>> int(icf.multiscale(tube, sigma_min=1, sigma_max=2, steps=3)[10, 10].argmax())
     10
     """
-    frangi = dict(object_dimension=object_dimension, alpha=alpha, beta=beta, gamma=gamma, dark=dark, unscaled=unscaled)
+    frangi = dict(object_dimension=object_dimension, alpha=alpha, beta=beta, gamma=gamma, unscaled=unscaled)
     is_sato = check.choice("measure", measure, ("objectness", "vesselness"))
     for name, value in (frangi if is_sato else dict(alpha1=alpha1, alpha2=alpha2)).items():
         if value != (multiscale.__kwdefaults__ or {})[name]:
@@ -185,10 +189,11 @@ def multiscale(
             if is_sato
             else _objectness(layout, object_dimension, alpha, beta, gamma, dark, unscaled)
         )
-        return Plan(
+        own = Plan(
             _core.multiscale(layout.grid.native(), sigmas, chosen, check.flag("approximate", approximate)),
             partial(_cpu.multiscale, layout.grid, sigmas, _core.host_measure(layout.dimension, chosen)),
             halo,
         )
+        return _for_dark(layout, own, dark) if is_sato else own
 
     return apply(plan, image, options)

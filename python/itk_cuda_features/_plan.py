@@ -4,6 +4,8 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from . import _core
 from ._layout import Pixels
 from ._types import Array
@@ -26,3 +28,19 @@ class Plan(NamedTuple):
     waits: bool = False
     #: Given at each call.
     warning: str = ""
+
+    def then(self, second: "Plan") -> "Plan":
+        """`second` over this one's result. One of the two must be pointwise."""
+        return second._replace(
+            gpu=_core.chain(self.gpu, self.components or 1, second.gpu),
+            cpu=lambda array: second.cpu(self.cpu(array)),
+            reach=self.reach or second.reach,
+        )
+
+
+def length() -> Plan:
+    return Plan(_core.length(), lambda vectors: np.sqrt(np.square(vectors).sum(axis=-1)), 0)
+
+
+def negation(components: int) -> Plan:
+    return Plan(_core.negation(), np.negative, 0, components=components)

@@ -89,6 +89,8 @@ BindDifferences(nb::module_ & module)
   module.def("laplacian", Laplacian);
   module.def("derivative", Derivative);
   module.def("sobel", Sobel);
+  module.def("length", [] { return FilterOf(VectorMagnitudeParameters{}); });
+  module.def("negation", [] { return FilterOf(ShiftScaleParameters{ 0, -1 }); });
   module.def("zero_crossing", ZeroCrossing);
   module.def("local_extrema", LocalExtrema);
   module.def("vector_gradient_magnitude", [](const PlacedGrid & placed, bool principal) {

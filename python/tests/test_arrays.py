@@ -145,7 +145,7 @@ ERRORS = [
     (TypeError, "normalize must be True or False", lambda: icf.hessian(VOLUME, normalize="no")),
     (ValueError, "sigma_min", lambda: icf.multiscale(VOLUME, sigma_min=5)),
     (ValueError, "measure must be one of", lambda: icf.multiscale(VOLUME, measure="frangi")),
-    (ValueError, "dark does not apply", lambda: icf.multiscale(VOLUME, measure="vesselness", dark=True)),
+    (ValueError, "gamma does not apply", lambda: icf.multiscale(VOLUME, measure="vesselness", gamma=9)),
     (ValueError, "needs a volume", lambda: icf.vesselness(VOLUME[0])),
     (ValueError, "object_dimension", lambda: icf.objectness(VOLUME[0], object_dimension=2)),
     (ValueError, "lower is 3", lambda: icf.canny(VOLUME, lower=3, upper=2)),

@@ -252,13 +252,15 @@ def test_measures_follow_their_definitions(where):
     strength, third = -values[..., 1], values[..., 2]
     sato = strength * np.exp(-((third / strength / np.where(third <= 0, 0.5, 2)) ** 2) / 2) * (strength > 0)
     assert_close(icf.vesselness(tensors, **where), sato, 1e-4)
+    assert_close(icf.vesselness(-tensors, dark=True, **where), sato, 1e-4)
 
 
+@pytest.mark.parametrize("dark", [False, True])
 @pytest.mark.parametrize("measure", ["objectness", "vesselness"])
-def test_multiscale_is_the_largest_of_its_scales(measure, where):
+def test_multiscale_is_the_largest_of_its_scales(measure, dark, where):
     array = scene(SHAPE[3])
-    scales = [getattr(icf, measure)(array, sigma, normalize=True, **where) for sigma in (1, 2, 4)]
-    assert_close(icf.multiscale(array, steps=3, measure=measure, **where), np.max(scales, axis=0), 1e-4)
+    scales = [getattr(icf, measure)(array, sigma, dark=dark, normalize=True, **where) for sigma in (1, 2, 4)]
+    assert_close(icf.multiscale(array, steps=3, measure=measure, dark=dark, **where), np.max(scales, axis=0), 1e-4)
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])

@@ -76,6 +76,8 @@ def test_derivatives_are_physical(direction, where):
     ramp = simple(points(direction) @ slope, direction)
     assert np.allclose(sitk.GetArrayFromImage(icf.gradient(ramp, **where))[INSIDE], slope)
     assert np.allclose(icf.gaussian_gradient(ramp, 1.2, **where)[14, 11, 9], slope, atol=1e-3)
+    assert icf.gradient_magnitude(ramp, **where)[14, 11, 9] == pytest.approx(14**0.5)
+    assert icf.gaussian_gradient_magnitude(ramp, 1.2, **where)[14, 11, 9] == pytest.approx(14**0.5, abs=1e-3)
     along_axes = icf.gradient(ramp, ignore_direction=True, **where)
     assert np.allclose(sitk.GetArrayFromImage(along_axes)[INSIDE], slope @ direction)
 
