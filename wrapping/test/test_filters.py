@@ -6,8 +6,11 @@ from pathlib import Path
 import itk
 import numpy as np
 import pytest
+from images import assert_close, noise, values_of
 
-DIFFERENCES, GAUSSIANS, MEASURES = 1e-6, 1e-5, 1e-4
+EXACT, DIFFERENCES, GAUSSIANS, ITERATIONS, CURVATURE, MEASURES = 0, 1e-6, 1e-5, 1e-5, 5e-5, 1e-4
+STEPS = {"number_of_iterations": 3, "time_step": 0.03}
+DIFFUSION = STEPS | {"conductance_parameter": 2.0}
 
 # The name without "Cuda", the tolerance, and parameters that are not the defaults.
 FILTERS = {
@@ -29,59 +32,73 @@ FILTERS = {
     "HessianToObjectnessMeasureImageFilter": (MEASURES, {"gamma": 20.0}),
     "Hessian3DToVesselnessMeasureImageFilter": (MEASURES, {"alpha1": 0.7}),
     "MultiScaleHessianBasedMeasureImageFilter": (MEASURES, {"sigma_minimum": 1.0, "number_of_sigma_steps": 2}),
-    "CannyEdgeDetectionImageFilter": (0, {"variance": 2.0, "lower_threshold": 0.5, "upper_threshold": 1.5}),
+    "CannyEdgeDetectionImageFilter": (EXACT, {"variance": 2.0, "lower_threshold": 0.5, "upper_threshold": 1.5}),
+    "DiscreteGaussianDerivativeImageFilter": (GAUSSIANS, {"variance": 2.0, "order": 1}),
+    "DifferenceOfGaussiansGradientImageFilter": (DIFFERENCES, {"width": 3}),
+    "ZeroCrossingImageFilter": (EXACT, {"foreground_value": 9}),
+    "ZeroCrossingBasedEdgeDetectionImageFilter": (EXACT, {"variance": 2.0}),
+    "LaplacianSharpeningImageFilter": (GAUSSIANS, {"use_image_spacing": False}),
+    "UnsharpMaskImageFilter": (GAUSSIANS, {"sigma": 1.5, "amount": 0.8}),
+    "GradientAnisotropicDiffusionImageFilter": (ITERATIONS, DIFFUSION),
+    "CurvatureAnisotropicDiffusionImageFilter": (CURVATURE, DIFFUSION),
+    "VectorGradientAnisotropicDiffusionImageFilter": (ITERATIONS, DIFFUSION),
+    "CurvatureFlowImageFilter": (ITERATIONS, STEPS),
+    "GradientVectorFlowImageFilter": (ITERATIONS, {"iteration_num": 3, "time_step": 1e-5, "noise_level": 2000.0}),
+    "MedianImageFilter": (EXACT, {"radius": 2}),
+    "BilateralImageFilter": (GAUSSIANS, {"domain_sigma": 1.0, "range_sigma": 30.0}),
+    "ClampImageFilter": (EXACT, {"bounds": (20, 70)}),
+    "BinaryThresholdImageFilter": (EXACT, {"lower_threshold": 20, "upper_threshold": 70, "inside_value": 9}),
+    "SigmoidImageFilter": (DIFFERENCES, {"alpha": 15.0, "beta": 40.0, "output_minimum": 5, "output_maximum": 120}),
+    "RescaleIntensityImageFilter": (DIFFERENCES, {"output_minimum": 5, "output_maximum": 120}),
+    "IntensityWindowingImageFilter": (
+        DIFFERENCES,
+        {"window_minimum": 20, "window_maximum": 70, "output_minimum": 5, "output_maximum": 122},
+    ),
+    "ShiftScaleImageFilter": (DIFFERENCES, {"shift": 3.0, "scale": 0.75}),
+    "VectorMagnitudeImageFilter": (DIFFERENCES, {}),
 }
-
-
-def noise(image_type):
-    """An anisotropic image whose first two axes are swapped."""
-    dimension = image_type.GetImageDimension()
-    image = image_type.New()
-    image.SetRegions([29, 23, 19][:dimension])
-    image.Allocate()
-    image.SetSpacing([0.7, 1.1, 1.6][:dimension])
-    image.SetDirection(itk.matrix_from_array(np.eye(dimension)[[1, 0, 2][:dimension]]))
-    pixels = itk.array_view_from_image(image)
-    pixels[...] = np.random.default_rng(1).uniform(0, 100, pixels.shape)
-    return image
+WITH_OWN_TESTS = {
+    "CastImageFilter",
+    "DemonsRegistrationFilter",
+    "DiffeomorphicDemonsRegistrationFilter",
+    "LocalExtremaImageFilter",
+    "StructureTensorImageFilter",
+    "WarpImageFilter",
+}
+NOT_WRAPPED = {
+    "ExponentialDisplacementFieldImageFilter",
+    "FastSymmetricForcesDemonsRegistrationFilter",
+    "StencilImageFilter",
+}
 
 
 def input_for(name, key):
     if name.startswith(("HessianTo", "Hessian3D", "SymmetricEigen")):
         dimension = 3 if name.startswith("Hessian3D") else key[0].GetImageDimension()
         return itk.hessian_recursive_gaussian_image_filter(noise(itk.Image[itk.F, dimension]))
-    return noise(key[0])
+    image = noise(key[0])
+    if name == "ZeroCrossingImageFilter":
+        itk.array_view_from_image(image)[...] -= 50
+    return image
 
 
-def values_of(image):
-    """Pixel by pixel, since ITK has no NumPy view of every image that it wraps."""
-    if image.GetNumberOfComponentsPerPixel() == 1:
-        return itk.array_from_image(image)
-    size = list(image.GetBufferedRegion().GetSize())
-    components = range(image.GetNumberOfComponentsPerPixel())
-    return np.array([[image.GetPixel(index).GetElement(c) for c in components] for index in np.ndindex(*size)])
-
-
-def assert_close(actual, expected, tolerance):
-    assert actual.shape == expected.shape and actual.dtype == expected.dtype
-    assert expected.any()
-    difference = np.abs(actual.astype(np.float64) - expected)
-    if np.issubdtype(expected.dtype, np.integer):
-        # Truncation may differ where the real value is nearly whole.
-        assert difference.max() <= 1 and difference.mean() < 0.01
-    else:
-        assert difference.max() <= tolerance * np.abs(expected).max()
+def parameters_for(name, image):
+    parameters = FILTERS[name][1]
+    if name.startswith("SymmetricEigen"):
+        return parameters | {"dimension": image.GetImageDimension()}
+    if name.startswith("DiscreteGaussianDerivative") and np.issubdtype(image.dtype, np.unsignedinteger):
+        # A negative result is undefined in an unsigned type.
+        return parameters | {"order": 0}
+    return parameters
 
 
 @pytest.mark.parametrize("name", FILTERS)
 def test_gives_itks_result(name, on_gpu):
-    tolerance, parameters = FILTERS[name]
     template = getattr(itk, "Cuda" + name)
     assert template.keys()
     for key in template.keys():
         image = input_for(name, key)
-        if name.startswith("SymmetricEigen"):
-            parameters = {"dimension": image.GetImageDimension()}
+        parameters = parameters_for(name, image)
         reference = getattr(itk, name)[key].New(image, **parameters)
         tested = template[key].New(image, GPUEnabled=on_gpu, **parameters)
         for instance in (reference, tested):
@@ -89,13 +106,58 @@ def test_gives_itks_result(name, on_gpu):
                 instance.SetHessianToMeasureFilter(itk.HessianToObjectnessMeasureImageFilter[key[1:]].New())
             instance.Update()
         assert tested.GetRanOnGPU() == on_gpu
+        assert isinstance(tested, type(reference)) or name.startswith("Canny")
         assert tested.GetNumberOfIndexedOutputs() == reference.GetNumberOfIndexedOutputs()
         actual, expected = values_of(tested.GetOutput()), values_of(reference.GetOutput())
         if name.startswith("LaplacianRecursive") and np.issubdtype(expected.dtype, np.unsignedinteger):
             # A negative result is undefined in an unsigned type.
             defined = values_of(itk.laplacian_recursive_gaussian_image_filter(image.astype(itk.F), **parameters)) >= 0
             actual, expected = actual[defined], expected[defined]
-        assert_close(actual, expected, tolerance)
+        assert_close(actual, expected, FILTERS[name][0])
+
+
+def test_cast(on_gpu):
+    assert itk.CudaCastImageFilter.keys()
+    for key in itk.CudaCastImageFilter.keys():
+        of_any_length = [itk.template(image_type)[0] is itk.VectorImage for image_type in key]
+        length = 3 if of_any_length[1] else key[1].New().GetNumberOfComponentsPerPixel()
+        image = noise(key[0], length if of_any_length[0] else None)
+        reference = itk.CastImageFilter[key].New(image)
+        tested = itk.CudaCastImageFilter[key].New(image, GPUEnabled=on_gpu)
+        reference.Update()
+        tested.Update()
+        assert tested.GetRanOnGPU() == on_gpu
+        actual, expected = values_of(tested.GetOutput()), values_of(reference.GetOutput())
+        if on_gpu and of_any_length == [False, True]:
+            # ITK gets the first pixel of each row wrong.
+            expected[..., 0, :] = values_of(image)[..., 0, :]
+        assert_close(actual, expected, EXACT)
+
+
+def test_structure_tensor(on_gpu):
+    assert itk.CudaStructureTensorImageFilter.keys()
+    for key in itk.CudaStructureTensorImageFilter.keys():
+        image = noise(key[0])
+        tested = itk.CudaStructureTensorImageFilter[key].New(
+            image, gradient_sigma=1.5, integration_sigma=2.5, use_image_direction=False, GPUEnabled=on_gpu
+        )
+        tested.Update()
+        assert tested.GetRanOnGPU() == on_gpu
+
+        dimension = image.GetImageDimension()
+        gradient_type = itk.Image[itk.CovariantVector[itk.F, dimension], dimension]
+        gradient = values_of(
+            itk.gradient_recursive_gaussian_image_filter(
+                image, sigma=1.5, use_image_direction=False, ttype=(key[0], gradient_type)
+            )
+        )
+        components = []
+        for row, column in zip(*np.triu_indices(dimension)):
+            product = itk.image_from_array(gradient[..., row] * gradient[..., column])
+            product.SetSpacing(image.GetSpacing())
+            components.append(values_of(itk.smoothing_recursive_gaussian_image_filter(product, sigma=2.5)))
+        actual = values_of(tested.GetOutput())
+        assert_close(actual, np.stack(components, axis=-1).astype(actual.dtype), GAUSSIANS)
 
 
 def test_local_extrema(on_gpu):
@@ -115,7 +177,7 @@ def test_local_extrema(on_gpu):
 def test_every_filter_is_tested_and_has_a_function():
     headers = (Path(__file__).parents[2] / "include").glob("itkCuda*Filter.h")
     names = {header.stem.removeprefix("itkCuda") for header in headers if not header.stem.startswith("itkCudaFeatures")}
-    assert names == {*FILTERS, "LocalExtremaImageFilter", "StencilImageFilter"}
-    for name in names - {"StencilImageFilter"}:
+    assert names == {*FILTERS, *WITH_OWN_TESTS, *NOT_WRAPPED}
+    for name in names - NOT_WRAPPED:
         function = getattr(itk, itk.support.helpers.camel_to_snake_case("Cuda" + name))
         assert function.process_object is getattr(itk, "Cuda" + name)

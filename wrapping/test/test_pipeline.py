@@ -51,3 +51,41 @@ def test_filter_owns_its_boundary_condition(on_gpu):
 def test_errors_are_exceptions(volume, on_gpu):
     with pytest.raises(RuntimeError, match="not an axis"):
         itk.cuda_derivative_image_filter(volume, direction=3, GPUEnabled=on_gpu)
+
+
+@pytest.mark.host
+@pytest.mark.parametrize(
+    ("name", "flag"),
+    [
+        ("CudaMedianImageFilter", "GPUEnabled"),
+        ("CudaSmoothingRecursiveGaussianImageFilter", "Approximate"),
+        ("CudaCurvatureFlowImageFilter", "ObserversReadOutput"),
+        ("CudaGradientAnisotropicDiffusionImageFilter", "OnlyInChains"),
+    ],
+)
+def test_settings_of_the_base_classes(volume, name, flag):
+    instance = getattr(itk, name).New(volume, device=1, **{flag: True})
+    assert instance.GetDevice() == 1
+    for switch in ("Off", "On"):
+        getattr(instance, flag + switch)()
+        assert getattr(instance, "Get" + flag)() == (switch == "On")
+
+
+def test_intensity_filters_report_what_they_measured(volume, on_gpu):
+    pixels = itk.array_from_image(volume)
+    rescale = itk.CudaRescaleIntensityImageFilter[type(volume), itk.Image[itk.UC, 3]].New(volume, GPUEnabled=on_gpu)
+    shift = itk.CudaShiftScaleImageFilter.New(rescale, shift=100.0, GPUEnabled=on_gpu)
+    shift.Update()
+    assert rescale.GetRanOnGPU() == shift.GetRanOnGPU() == on_gpu
+    assert (rescale.GetInputMinimum(), rescale.GetInputMaximum()) == (pixels.min(), pixels.max())
+    assert shift.GetOverflowCount() == np.count_nonzero(itk.array_from_image(rescale.GetOutput()) > 155) > 0
+
+
+def test_structure_tensor_feeds_the_eigenanalysis(volume, on_gpu):
+    tensor = itk.CudaStructureTensorImageFilter.New(volume, GPUEnabled=on_gpu)
+    eigenvalues = itk.CudaSymmetricEigenAnalysisImageFilter.New(tensor, dimension=3, GPUEnabled=on_gpu)
+    eigenvalues.Update()
+    assert tensor.GetRanOnGPU() == eigenvalues.GetRanOnGPU() == on_gpu
+    trace = tensor.GetOutput().GetPixel((9, 8, 7)).GetTrace()
+    assert trace > 0
+    assert sum(eigenvalues.GetOutput().GetPixel((9, 8, 7)).GetElement(c) for c in range(3)) == pytest.approx(trace)

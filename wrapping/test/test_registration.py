@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Every wrapped instantiation of the Demons filters and the warp against ITK's own."""
+
+import itk
+import numpy as np
+import pytest
+from images import assert_close, noise, values_of
+
+DEMONS = ["DemonsRegistrationFilter", "DiffeomorphicDemonsRegistrationFilter"]
+
+
+def waves(image_type, shift):
+    """A smooth pattern, moved by `shift` pixels along each axis."""
+    image = noise(image_type)
+    pixels = itk.array_view_from_image(image)
+    pixels[...] = 60 + 50 * np.sin((np.indices(pixels.shape) + shift) / 3).prod(axis=0)
+    return image
+
+
+def demons(template, key, **parameters):
+    fixed, moving = waves(key[0], 0), waves(key[1], 0.8)
+    return template[key].New(fixed_image=fixed, moving_image=moving, number_of_iterations=3, **parameters)
+
+
+@pytest.mark.parametrize("name", DEMONS)
+def test_demons_gives_itks_field(name, on_gpu):
+    template = getattr(itk, "Cuda" + name)
+    assert template.keys()
+    for key in template.keys():
+        reference = demons(getattr(itk, name), key, standard_deviations=1.5)
+        tested = demons(template, key, standard_deviations=1.5, GPUEnabled=on_gpu)
+        reference.Update()
+        tested.Update()
+        assert tested.GetRanOnGPU() == on_gpu
+        actual, expected = values_of(tested.GetOutput()), values_of(reference.GetOutput())
+        assert np.abs(expected).max() > 0.3
+        # The manual's bounds, in pixels of the finest axis. Truncated integers amplify rounding at single voxels.
+        error = (actual - expected) / min(reference.GetOutput().GetSpacing())
+        integers = np.issubdtype(itk.template(key[1])[1][0].dtype, np.integer)
+        assert np.abs(error).max() <= (4e-2 if integers else 1e-2)
+        assert np.sqrt(np.mean(error**2)) <= 1e-4
+        assert tested.GetMetric() == pytest.approx(reference.GetMetric(), rel=1e-3)
+
+
+@pytest.mark.parametrize("name", DEMONS)
+def test_observer_reads_each_iterations_metric(name, on_gpu):
+    key = itk.Image[itk.F, 2], itk.Image[itk.F, 2], itk.Image[itk.Vector[itk.F, 2], 2]
+
+    def metrics_of(registration):
+        metrics = []
+        registration.AddObserver(itk.IterationEvent(), lambda: metrics.append(registration.GetMetric()))
+        registration.Update()
+        return metrics
+
+    tested = demons(getattr(itk, "Cuda" + name), key, observers_read_output=False, GPUEnabled=on_gpu)
+    metrics = metrics_of(tested)
+    assert tested.GetRanOnGPU() == on_gpu
+    assert len(metrics) == 3 and metrics[-1] < metrics[0]
+    assert metrics == pytest.approx(metrics_of(demons(getattr(itk, name), key)), rel=1e-3)
+
+
+def test_warp_gives_itks_image(on_gpu):
+    assert itk.CudaWarpImageFilter.keys()
+    for key in itk.CudaWarpImageFilter.keys():
+        image, field = noise(key[0]), noise(key[2])
+        vectors = itk.array_view_from_image(field)
+        vectors[...] = (vectors - 50) / 20
+        parameters = {"displacement_field": field, "output_parameters_from_image": image, "edge_padding_value": 7}
+        reference = itk.WarpImageFilter[key].New(image, **parameters)
+        tested = itk.CudaWarpImageFilter[key].New(image, GPUEnabled=on_gpu, **parameters)
+        reference.Update()
+        tested.Update()
+        assert tested.GetRanOnGPU() == on_gpu
+        assert_close(values_of(tested.GetOutput()), values_of(reference.GetOutput()), 1e-5)
