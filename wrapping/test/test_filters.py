@@ -152,7 +152,7 @@ def test_structure_tensor(on_gpu):
             )
         )
         components = []
-        for row, column in zip(*np.triu_indices(dimension)):
+        for row, column in zip(*np.triu_indices(dimension), strict=True):
             product = itk.image_from_array(gradient[..., row] * gradient[..., column])
             product.SetSpacing(image.GetSpacing())
             components.append(values_of(itk.smoothing_recursive_gaussian_image_filter(product, sigma=2.5)))
