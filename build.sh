@@ -18,8 +18,8 @@ nvcc=$(command -v "${CUDACXX:-nvcc}" || true)
 if [[ -z ${ITK_DIR:-} || -z $nvcc ]]; then
   env=$PWD/.env
   conda=$(command -v micromamba || command -v mamba || command -v conda) || {
-    echo "Install micromamba, mamba or conda; or install the CUDA Toolkit (nvcc), CMake, CLI11, GoogleTest and" \
-      "ITK 5.4 or later, and set ITK_DIR." >&2
+    echo "Install micromamba, mamba or conda; or install the CUDA Toolkit (nvcc), CMake, CLI11, libtiff," \
+      "GoogleTest and ITK 5.4 or later, and set ITK_DIR." >&2
     exit 1
   }
   packages=$(if [[ -n $nvcc ]]; then grep -v -- '- cuda-' environment.yml; else cat environment.yml; fi)
