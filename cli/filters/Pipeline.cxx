@@ -18,15 +18,6 @@ Seen(Layout layout, const View & view)
   return layout;
 }
 
-/** The flag is off while the image is made: on the CPU, the inner filters of ITK's Demons would release the field. */
-void
-KeepOnDevice(itk::DataObject & image)
-{
-  image.ReleaseDataFlagOn();
-  image.GetSource()->AddObserver(itk::StartEvent(), [&image](const itk::EventObject &) { image.ReleaseDataFlagOff(); });
-  image.GetSource()->AddObserver(itk::EndEvent(), [&image](const itk::EventObject &) { image.ReleaseDataFlagOn(); });
-}
-
 /** Updates the image. */
 Raster
 RasterOf(const Pipeline::Stream & stream)
@@ -68,7 +59,7 @@ Pipeline::FeedAs(Stream & stream, const ImageKind & kind, const View & view)
   }
   if (!stream.staysOnHost)
   {
-    KeepOnDevice(*stream.image);
+    stream.image->ReleaseDataFlagOn();
   }
   const Geometry own = Seen(stream.layout, stream.view).geometry;
   if (&kind == stream.kind && view.factor == 1 && own.spacing == seen.geometry.spacing &&

@@ -42,6 +42,37 @@ private:
   bool m_Outer;
 };
 
+/** Switches the outputs' ReleaseDataFlag off meanwhile. ITK's Demons filters hand their output to inner filters,
+ * which would release it. */
+class KeepOutputsScope
+{
+public:
+  explicit KeepOutputsScope(ProcessObject & filter)
+  {
+    for (const auto & output : filter.GetOutputs())
+    {
+      if (output && output->GetReleaseDataFlag())
+      {
+        m_Flagged.push_back(output);
+        output->ReleaseDataFlagOff();
+      }
+    }
+  }
+  ~KeepOutputsScope()
+  {
+    for (const auto & output : m_Flagged)
+    {
+      output->ReleaseDataFlagOn();
+    }
+  }
+  KeepOutputsScope(const KeepOutputsScope &) = delete;
+  KeepOutputsScope &
+  operator=(const KeepOutputsScope &) = delete;
+
+private:
+  std::vector<DataObject::Pointer> m_Flagged;
+};
+
 void
 CheckAbort(const ProcessObject & filter)
 {
@@ -467,6 +498,7 @@ void
 FilterDriver::GenerateData()
 {
   ranOnGPU = false;
+  const KeepOutputsScope scope(m_Filter);
   try
   {
     Update(*this).Run();

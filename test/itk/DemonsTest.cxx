@@ -284,6 +284,19 @@ TEST_F(GPUDemons, ChainsIntoTheWarpAndTheJacobian)
   expectChained(*NewFilter<Jacobian3D>(pair.ours->GetOutput()));
 }
 
+TEST(Demons, KeepsAFieldThatIsToBeReleasedOnTheCPU)
+{
+  const auto expectSame = [](auto pair) {
+    pair.ours->SetGPUEnabled(false);
+    pair.ours->ReleaseDataFlagOn();
+    pair.Set([](auto & filter) { filter.Update(); });
+    EXPECT_TRUE(IsIdentical(SamplesOf(*pair.ours->GetOutput()), SamplesOf(*pair.reference->GetOutput())));
+    EXPECT_TRUE(pair.ours->GetReleaseDataFlag());
+  };
+  expectSame(Pair<Demons2D>());
+  expectSame(Pair<Symmetric2D>());
+}
+
 TEST_F(GPUDemons, TakesAnImageFromAChain)
 {
   Pair<Demons3D> pair;
