@@ -35,7 +35,14 @@ IsExcerptOf(const CodeSample & sample, const std::string & source)
   return position != std::string::npos;
 }
 
-// The samples of the command line are run by the program's tests.
+/** The program's tests run the shell's samples as they stand, and the Python package's tests its own. */
+bool
+IsRunAsItStands(const CodeSample & sample)
+{
+  return sample.language == "sh" ||
+         (sample.language == "python" && (sample.page == "README.md" || sample.page == "python.md"));
+}
+
 TEST(Manual, EachSampleIsPartOfAFileThatTestsRun)
 {
   const std::map<std::string, std::vector<std::string>> sources{ { "cpp",
@@ -53,7 +60,7 @@ TEST(Manual, EachSampleIsPartOfAFileThatTestsRun)
   ASSERT_FALSE(samples.empty());
   for (const CodeSample & sample : samples)
   {
-    if (sample.language != "sh")
+    if (!IsRunAsItStands(sample))
     {
       ASSERT_EQ(sources.count(sample.language), 1U) << sample.page << " has a sample in \"" << sample.language << '"';
       const auto & files = sources.at(sample.language);
