@@ -6,8 +6,8 @@
 
 namespace test
 {
-std::vector<CodeSample>
-SamplesOfManual()
+std::vector<std::filesystem::path>
+PagesOfManual()
 {
   const auto                         root = std::filesystem::path(TEST_DATA_DIR).parent_path();
   std::vector<std::filesystem::path> pages{ root / "README.md" };
@@ -18,8 +18,14 @@ SamplesOfManual()
       pages.push_back(entry.path());
     }
   }
+  return pages;
+}
+
+std::vector<CodeSample>
+SamplesOfManual()
+{
   std::vector<CodeSample> samples;
-  for (const auto & page : pages)
+  for (const auto & page : PagesOfManual())
   {
     std::ifstream file(page);
     bool          inside = false;

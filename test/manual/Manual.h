@@ -16,6 +16,9 @@ struct CodeSample
   std::vector<std::string> lines;
 };
 
+std::vector<std::filesystem::path>
+PagesOfManual();
+
 std::vector<CodeSample>
 SamplesOfManual();
 

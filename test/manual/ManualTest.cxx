@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 namespace test
 {
@@ -69,6 +70,24 @@ TEST(Manual, EachSampleIsPartOfAFileThatTestsRun)
                     files.end(),
                     [&](const auto & file) { return IsExcerptOf(sample, WithoutSpace(ContentOf(root / file))); }))
         << sample.page << ": " << sample.lines.front();
+    }
+  }
+}
+
+TEST(Manual, EachRowOfATableHasItsHeadersColumns)
+{
+  for (const auto & page : PagesOfManual())
+  {
+    std::istringstream text(ContentOf(page));
+    std::ptrdiff_t     barsOfHeader = 0;
+    for (std::string line; std::getline(text, line);)
+    {
+      const auto bars = line.rfind('|', 0) == 0 ? std::count(line.begin(), line.end(), '|') : 0;
+      if (bars == 0 || barsOfHeader == 0)
+      {
+        barsOfHeader = bars;
+      }
+      EXPECT_EQ(bars, barsOfHeader) << page << ": " << line;
     }
   }
 }
