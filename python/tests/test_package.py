@@ -81,8 +81,16 @@ def test_forked_process_falls_back(gpu):
     assert run.stdout == "-4.0\n" and "fork of one that had started CUDA" in run.stderr
 
 
+@pytest.fixture
+def interruptible():
+    """A shell's background job ignores SIGINT, and Python then installs no handler."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 @pytest.mark.parametrize("function", [icf.curvature_flow, icf.vector_diffusion])
-def test_other_threads_run_and_ctrl_c_stops(function, where):
+def test_other_threads_run_and_ctrl_c_stops(function, where, interruptible):
     array = scene((40, 128, 128))
     function(array, 1, **where)
     # The timer can fire only if the call has released the interpreter's lock.
