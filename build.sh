@@ -1,15 +1,18 @@
 #!/usr/bin/env bash
 # Builds the module in ./build and runs the demo, the tests or the benchmark, or installs it in ./build/install.
 # The tests include those of the Python package, which is installed in ./build/venv.
-# Further arguments go to CMake.
+# Further arguments go to CMake. CUDA_FEATURES_PRESET names another of CMakePresets.json, which builds in ./build/<name>.
 set -euo pipefail
 cd "$(dirname "$0")"
+
+preset=${CUDA_FEATURES_PRESET:-release}
+if [[ $preset == release ]]; then build=build; else build=build/$preset; fi
 
 case "${1:-}" in
   demo) target=itk-cuda-features options=(-DBUILD_TESTING=OFF -DCMAKE_REQUIRE_FIND_PACKAGE_CLI11=ON) ;;
   test) target=all options=(-DBUILD_TESTING=ON) ;;
   benchmark) target=CudaImageFeaturesBenchmark options=(-DCudaImageFeatures_BUILD_BENCHMARK=ON) ;;
-  install) target=install options=(-DBUILD_TESTING=OFF "-DCMAKE_INSTALL_PREFIX=$PWD/build/install") ;;
+  install) target=install options=(-DBUILD_TESTING=OFF "-DCMAKE_INSTALL_PREFIX=$PWD/$build/install") ;;
   *) echo "Usage: ./build.sh demo|test|benchmark|install [CMake options]" >&2; exit 2 ;;
 esac
 
@@ -36,23 +39,23 @@ if [[ -n ${ITK_DIR:-} ]]; then options+=("-DITK_DIR=$ITK_DIR" -DCudaImageFeature
 
 if "${run[@]}" ninja --version >/dev/null 2>&1; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
-"${run[@]}" cmake --preset release "${options[@]}" "${@:2}"
-"${run[@]}" cmake --build --preset release --parallel "$jobs" --target "$target"
+"${run[@]}" cmake --preset "$preset" "${options[@]}" "${@:2}"
+"${run[@]}" cmake --build --preset "$preset" --parallel "$jobs" --target "$target"
 case "$1" in
   demo)
-    build/bin/itk-cuda-features --info
-    build/bin/itk-cuda-features gradient test/Input/KmeansTest_T1UCharRaw.nii.gz build/gradient.nrrd \
-      --preview build/gradient.png --compare
+    "$build/bin/itk-cuda-features" --info
+    "$build/bin/itk-cuda-features" gradient test/Input/KmeansTest_T1UCharRaw.nii.gz "$build/gradient.nrrd" \
+      --preview "$build/gradient.png" --compare
     ;;
   test)
-    "${run[@]}" ctest --preset release --parallel "$jobs"
-    python3 -m venv build/venv
-    strict=$(sed -n 's/^CudaImageFeatures_WARNINGS_AS_ERRORS:BOOL=//p' build/CMakeCache.txt)
+    "${run[@]}" ctest --preset "$preset" --parallel "$jobs"
+    python3 -m venv "$build/venv"
+    strict=$(sed -n 's/^CudaImageFeatures_WARNINGS_AS_ERRORS:BOOL=//p' "$build/CMakeCache.txt")
     # ITK_DIR would ask for ITK's wrapping too.
-    "${run[@]}" env -u ITK_DIR build/venv/bin/pip install --quiet '.[test]' -Cbuild-dir=build/python \
+    "${run[@]}" env -u ITK_DIR "$build/venv/bin/pip" install --quiet '.[test]' -Cbuild-dir="$build/python" \
       -Ccmake.define.CudaImageFeatures_PORTABLE=OFF -Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON \
       "-Ccmake.define.CudaImageFeatures_WARNINGS_AS_ERRORS=$strict"
-    build/venv/bin/pytest -o cache_dir=build/pytest
+    "$build/venv/bin/pytest" -o cache_dir="$build/pytest"
     ;;
-  benchmark) build/benchmark/CudaImageFeaturesBenchmark ;;
+  benchmark) "$build/benchmark/CudaImageFeaturesBenchmark" ;;
 esac

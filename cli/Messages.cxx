@@ -98,7 +98,7 @@ public:
     {
       std::fflush(stderr);
       dup2(fileno(console), fileno(stderr));
-      std::rewind(m_File);
+      std::rewind(m_File); // NOLINT(bugprone-unsafe-functions): if it fails, nothing is read.
       m_Printed.resize(std::fread(m_Printed.data(), 1, m_Printed.size(), m_File));
       std::fclose(m_File);
     }

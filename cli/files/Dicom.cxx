@@ -227,7 +227,7 @@ OpenDicomSeries(const fs::path & folder, const Paths & files, unsigned int serie
   std::vector<Slice> slices;
   for (std::size_t i = 0; i < byPosition.size(); ++i)
   {
-    slices.push_back(byPosition[i % depth * volumes + i / depth]);
+    slices.push_back(byPosition[i % depth * volumes + i / depth]); // NOLINT(performance-inefficient-vector-operation)
   }
   ImageFile stack = Stack(slices, volumes);
   if (depth > 1)

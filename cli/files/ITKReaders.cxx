@@ -116,7 +116,7 @@ LayoutOf(const itk::ImageIOBase & io, const fs::path & path)
   std::vector<std::size_t> lengths;
   for (unsigned int axis = 0; axis < io.GetNumberOfDimensions(); ++axis)
   {
-    lengths.push_back(io.GetDimensions(axis));
+    lengths.push_back(io.GetDimensions(axis)); // NOLINT(performance-inefficient-vector-operation): a few axes.
   }
   Layout layout;
   SetLengths(layout, lengths, path);

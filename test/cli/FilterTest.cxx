@@ -369,7 +369,7 @@ TYPED_TEST(ProgramTypes, GiveTheResultOfTheSameValuesAsDoubles)
 {
   constexpr unsigned int D = TypeParam::ImageDimension;
   const auto             values = FileImage<itk::Image<unsigned char, D>>(itk::Size<D>::Filled(7));
-  const auto             save = [&](auto image, const char * path) {
+  const auto             save = [&](const auto & image, const char * path) {
     std::copy_n(values->GetBufferPointer(), SamplesOf(*values).count, image->GetBufferPointer());
     itk::WriteImage(image, path);
   };

@@ -37,7 +37,7 @@ WatchForExitAndFork();
 /** Runs a call that gives something back. Destructors cannot throw, so a failure is dropped. */
 template <typename TCall>
 void
-ReleaseQuietly(const TCall & call) noexcept
+ReleaseQuietly(const TCall & call) noexcept // NOLINT(bugprone-exception-escape): as in CurrentContext.
 {
   if (WhyCudaIsOffLimits() == nullptr && call() != cudaSuccess)
   {

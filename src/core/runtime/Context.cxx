@@ -61,7 +61,7 @@ KeepContextAlive(int device)
 }
 
 Context
-CurrentContext() noexcept
+CurrentContext() noexcept // NOLINT(bugprone-exception-escape): GetDriver has succeeded by then.
 {
   Context context = nullptr;
   GetDriver().getCurrent(&context);
@@ -69,7 +69,7 @@ CurrentContext() noexcept
 }
 
 Context
-ExchangeContext(Context context) noexcept
+ExchangeContext(Context context) noexcept // NOLINT(bugprone-exception-escape): the same.
 {
   Context previous = CurrentContext();
   if (previous != context)
