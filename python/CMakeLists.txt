@@ -11,8 +11,9 @@ nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN it
   src/Smoothing.cxx
   src/Threads.cxx)
 cuda_features_set_compile_options(_core)
-# The operators that stand in for SimpleITK on the CPU are the core's private ones.
-target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR}/src)
+# The operators that stand in for SimpleITK on the CPU are the core's private ones. Under ITK's macros,
+# linking the core does not bring its public headers either.
+target_include_directories(_core PRIVATE $<TARGET_PROPERTY:CudaImageFeatures::Core,INCLUDE_DIRECTORIES>)
 target_compile_definitions(_core PRIVATE PACKAGE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_core PRIVATE CudaImageFeatures::Core CUDA::cudart_static)
 # Keeps this CUDA runtime apart from those of PyTorch and CuPy.
