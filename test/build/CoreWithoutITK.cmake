@@ -7,7 +7,8 @@ include(${CMAKE_CURRENT_LIST_DIR}/Scratch.cmake)
 set(options -G ${GENERATOR} -C ${CACHE_FILE} -DCMAKE_DISABLE_FIND_PACKAGE_ITK=ON)
 run("Generating done" ${CMAKE_COMMAND} -S ${SOURCE_DIR} -B core ${options} -DCudaImageFeatures_BUILD_FILTERS=OFF)
 run(".*" ${CMAKE_COMMAND} --build core --config Release)
-run("100% tests passed" ${CMAKE_CTEST_COMMAND} --test-dir core -C Release -L host)
+# The Gaussians' accuracy takes minutes, and the module's own build tests it.
+run("100% tests passed" ${CMAKE_CTEST_COMMAND} --test-dir core -C Release -L host -E GaussianAccuracy)
 run("Installing" ${CMAKE_COMMAND} --install core --config Release --prefix ${scratch}/installed)
 file(REMOVE_RECURSE ${scratch}/core)
 
