@@ -84,7 +84,8 @@ class Torch(Backend):
         return int(array.get_device()) if array.is_cuda else None
 
     def stream(self, device: int) -> int:
-        return int(self.torch.cuda.current_stream(device).cuda_stream)
+        # As in the code that torch.compile writes: torch.cuda.current_stream takes longer than a small kernel.
+        return int(self.torch._C._cuda_getCurrentRawStream(device))
 
     def address(self, array: Any) -> int:
         return int(array.data_ptr())

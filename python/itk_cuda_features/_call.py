@@ -12,7 +12,7 @@ from ._backends import Backend
 from ._dlpack import DEFAULT_STREAM
 from ._layout import Layout, Pixels
 from ._plan import Plan
-from ._types import KERNEL_TYPE, REAL_TYPE, SCALAR_TYPE, Argument
+from ._types import KERNEL_TYPE, REAL_TYPE, SCALAR_TYPE
 
 
 class Call:
@@ -35,16 +35,17 @@ class Call:
             (layout.size, layout.components or 1, dtype) for layout, dtype in zip(layouts, self._dtypes, strict=True)
         ]
         volumes.append((self.layout.size, plan.components or 1, self.computed))
-        self._formats = [(size, components, SCALAR_TYPE[dtype]) for size, components, dtype in volumes]
+        self._batch = plan.gpu.over([(size, n, SCALAR_TYPE[dtype]) for size, n, dtype in volumes], self._count)
         self._bytes = [self._count * math.prod(size) * n * np.dtype(dtype).itemsize for size, n, dtype in volumes]
         self._scratch_bytes: int | None = None
 
     def compact(self, backend: Backend, arrays: Sequence[Any]) -> list[Any]:
         """The inputs as the kernels read them."""
-        return [
-            array if layout.dtype == dtype and backend.is_compact(array) else backend.compacted(array, dtype)
-            for array, layout, dtype in zip(arrays, self.layouts, self._dtypes, strict=True)
-        ]
+        compact = list(arrays)
+        for i, dtype in enumerate(self._dtypes):
+            if self.layouts[i].dtype != dtype or not backend.is_compact(compact[i]):
+                compact[i] = backend.compacted(compact[i], dtype)
+        return compact
 
     def can_fill(self, backend: Backend, arrays: Sequence[Any], target: Any) -> bool:
         if not backend.dtype(target) == self.computed == self.returned or not backend.is_compact(target):
@@ -57,24 +58,21 @@ class Call:
         """`holder` is the device that the arrays are on, if any, and `device` the one for host arrays."""
         if output is None:
             output = backend.empty(self.shape, self.computed, holder)
-        gpu = self.plan.gpu
-        volumes: list[Argument] = [
-            (backend.address(array), *rest) for array, rest in zip((*arrays, output), self._formats, strict=True)
-        ]
         if self._count == 0:
             return output
+        addresses = [*map(backend.address, arrays), backend.address(output)]
         if holder is None:
-            gpu.run(volumes, self._count, device, False)
+            self._batch.run(addresses, device, False)
         elif (stream := backend.stream(holder)) is None or self.plan.waits:
             _core.finish_stream(holder, DEFAULT_STREAM if stream is None else stream)
-            gpu.run(volumes, self._count, holder, True)
+            self._batch.run(addresses, holder, True)
         else:
             if self._scratch_bytes is None:
-                self._scratch_bytes = gpu.scratch_bytes(volumes, holder)
+                self._scratch_bytes = self._batch.scratch_bytes(addresses, holder)
             size = self._scratch_bytes
             # Freed at once: the allocator then lends it only to later work on the same stream.
             scratch = backend.empty((size,), "uint8", holder) if size else None
-            gpu.launch(volumes, self._count, holder, stream, backend.address(scratch) if size else 0, size)
+            self._batch.launch(addresses, holder, stream, backend.address(scratch) if size else 0, size)
         return output
 
     def on_cpu(self, backend: Backend, arrays: Sequence[Any], holder: int | None) -> Any:

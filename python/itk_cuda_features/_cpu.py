@@ -56,10 +56,8 @@ def operate(
     volumes = [np.ascontiguousarray(array) for array in arrays]
     volumes.append(np.empty(shape + ((components,) if components else ()), dtype or arrays[0].dtype))
     operator.apply(
-        [
-            (v.ctypes.data, v.shape[dimension - 1 :: -1], math.prod(v.shape[dimension:]), SCALAR_TYPE[v.dtype.name])
-            for v in volumes
-        ]
+        [(v.shape[dimension - 1 :: -1], math.prod(v.shape[dimension:]), SCALAR_TYPE[v.dtype.name]) for v in volumes],
+        [v.ctypes.data for v in volumes],
     )
     return volumes[-1]
 

@@ -17,8 +17,8 @@ else:
 #: An array or an image. The result is of the same library.
 Image = TypeVar("Image")
 Array: TypeAlias = NDArray[Any]
-#: The address, size, components and type of a volume, for the extension.
-Argument: TypeAlias = tuple[int, Sequence[int], int, int]
+#: The size, components and type of a volume, for the extension.
+Format: TypeAlias = tuple[Sequence[int], int, int]
 PerAxis: TypeAlias = float | Sequence[float] | Array
 WholePerAxis: TypeAlias = int | Sequence[int] | Array
 

@@ -14,8 +14,9 @@ namespace package
 {
 namespace
 {
-/** The address, size, components and type of the first item of a batch. The other items follow it. */
-using Arguments = std::vector<std::tuple<std::uintptr_t, std::vector<std::int64_t>, int, int>>;
+/** The size, components and type of each input, and then of the output. */
+using Formats = std::vector<std::tuple<std::vector<std::int64_t>, int, int>>;
+using Addresses = std::vector<std::uintptr_t>;
 
 template <typename TPointer>
 TPointer
@@ -25,28 +26,26 @@ AsPointer(std::uintptr_t address)
 }
 
 Volumes
-VolumesOf(const Arguments & arguments, Residence residence)
+VolumesOf(const Formats & formats)
 {
   Volumes volumes;
-  for (const auto & [address, size, components, type] : arguments)
+  for (const auto & [size, components, type] : formats)
   {
-    const Box box{ {}, ForAxes<std::int64_t>(size, 1) };
-    volumes.push_back({ AsPointer<void *>(address), box, { static_cast<ScalarType>(type), components }, residence });
+    volumes.push_back(
+      { nullptr, { {}, ForAxes<std::int64_t>(size, 1) }, { static_cast<ScalarType>(type), components } });
   }
   return volumes;
 }
 
-void
-RunBatch(const Filter & filter, const Executor & executor, Volumes volumes, std::int64_t count)
+Volumes
+Placed(Volumes volumes, const Addresses & addresses, Residence residence)
 {
-  for (std::int64_t item = 0; item < count; ++item)
+  for (std::size_t i = 0; i < volumes.size(); ++i)
   {
-    filter.run(executor, volumes);
-    for (Volume & volume : volumes)
-    {
-      volume.data = static_cast<char *>(volume.data) + volume.Bytes();
-    }
+    volumes[i].data = AsPointer<void *>(addresses.at(i));
+    volumes[i].residence = residence;
   }
+  return volumes;
 }
 
 int
@@ -59,59 +58,99 @@ UsableDevice(int device)
   return device;
 }
 
-/** Returns when the output is complete. Host memory moves in overlapped pieces. */
+/** Cutting a small job would save scratch that no allocator misses, and its launches would outlast its kernels. */
 void
-RunAndWait(const Filter & filter, const Arguments & arguments, std::int64_t count, int device, bool onDevice)
+RunInFewPieces(const Executor & executor, const Job & job)
 {
-  const DeviceScope scope(UsableDevice(device));
-  Volumes           volumes = VolumesOf(arguments, onDevice ? Residence::Device : Residence::Host);
-  for (Volume & volume : volumes)
+  constexpr std::size_t LeastBytesOfAPiece = std::size_t{ 64 } << 20;
+  if (job.residentBytes >= LeastBytesOfAPiece)
   {
-    volume.owner = &volume == &volumes.back() ? PinIfWrittenBefore(volume.data) : LeaseIfPinned(volume.data);
-    volume.residence = volume.owner ? Residence::PinnedHost : volume.residence;
+    executor.Run(job);
+    return;
   }
-  Interrupts interrupts;
-  RunBatch(
-    filter, ThreadedExecutor({ ThreadCount(), ParallelFor, [&](double) { interrupts.Poll(); } }), volumes, count);
+  Job whole = job;
+  whole.residentBytes = LeastBytesOfAPiece;
+  executor.Run(whole);
 }
 
-/** The items of a batch share it. */
-std::size_t
-MeasureScratchOf(const Filter & filter, const Arguments & arguments, int device)
+/** A filter over items that follow each other in memory. Each call gives the addresses of the first item's volumes. */
+class Batch
 {
-  const DeviceScope scope(UsableDevice(device));
-  return MeasureScratch(
-    [&](const Executor & executor) { filter.run(executor, VolumesOf(arguments, Residence::Device)); });
-}
+public:
+  Batch(Filter filter, const Formats & formats, std::int64_t count)
+    : m_Filter(std::move(filter))
+    , m_Volumes(VolumesOf(formats))
+    , m_Count(count)
+  {}
 
-/** Queues the work on the caller's stream. */
-void
-Launch(const Filter &    filter,
-       const Arguments & arguments,
-       std::int64_t      count,
-       int               device,
-       std::uintptr_t    stream,
-       std::uintptr_t    scratch,
-       std::size_t       scratchBytes)
-{
-  const DeviceScope scope(UsableDevice(device));
-  Interrupts        interrupts;
-  RunMeasuredOnStream(
-    { AsPointer<void *>(scratch), scratchBytes }, AsPointer<Stream>(stream), [&](const Executor & executor) {
-      // Queueing blocks once the stream is full, as it is after thousands of iterations.
-      const Intercepting polling(executor, [&](const Job & job) {
-        interrupts.Poll();
-        executor.Run(job);
-      });
-      RunBatch(filter, polling, VolumesOf(arguments, Residence::Device), count);
+  /** Returns when the output is complete. Host memory moves in overlapped pieces. */
+  void
+  RunAndWait(const Addresses & addresses, int device, bool onDevice) const
+  {
+    const DeviceScope scope(UsableDevice(device));
+    Volumes           volumes = Placed(m_Volumes, addresses, onDevice ? Residence::Device : Residence::Host);
+    for (Volume & volume : volumes)
+    {
+      volume.owner = &volume == &volumes.back() ? PinIfWrittenBefore(volume.data) : LeaseIfPinned(volume.data);
+      volume.residence = volume.owner ? Residence::PinnedHost : volume.residence;
+    }
+    Interrupts interrupts;
+    RunItems(ThreadedExecutor({ ThreadCount(), ParallelFor, [&](double) { interrupts.Poll(); } }), std::move(volumes));
+  }
+
+  /** The items share it. */
+  [[nodiscard]] std::size_t
+  ScratchBytes(const Addresses & addresses, int device) const
+  {
+    const DeviceScope scope(UsableDevice(device));
+    return MeasureScratch([&](const Executor & executor) {
+      m_Filter.run(Intercepting(executor, [&](const Job & job) { RunInFewPieces(executor, job); }),
+                   Placed(m_Volumes, addresses, Residence::Device));
     });
-}
+  }
+
+  /** Queues the work on the caller's stream. */
+  void
+  Launch(const Addresses & addresses, int device, std::uintptr_t stream, std::uintptr_t scratch, std::size_t bytes)
+    const
+  {
+    const DeviceScope scope(UsableDevice(device));
+    Interrupts        interrupts;
+    RunMeasuredOnStream(
+      { AsPointer<void *>(scratch), bytes }, AsPointer<Stream>(stream), [&](const Executor & executor) {
+        // Queueing blocks once the stream is full, as it is after thousands of iterations.
+        const Intercepting polling(executor, [&](const Job & job) {
+          interrupts.Poll();
+          RunInFewPieces(executor, job);
+        });
+        RunItems(polling, Placed(m_Volumes, addresses, Residence::Device));
+      });
+  }
+
+private:
+  void
+  RunItems(const Executor & executor, Volumes volumes) const
+  {
+    for (std::int64_t item = 0; item < m_Count; ++item)
+    {
+      m_Filter.run(executor, volumes);
+      for (Volume & volume : volumes)
+      {
+        volume.data = static_cast<char *>(volume.data) + volume.Bytes();
+      }
+    }
+  }
+
+  Filter       m_Filter;
+  Volumes      m_Volumes;
+  std::int64_t m_Count;
+};
 
 void
-ApplyWithThreads(const HostOperator & hostOperator, const Arguments & arguments)
+ApplyWithThreads(const HostOperator & hostOperator, const Formats & formats, const Addresses & addresses)
 {
   constexpr std::int64_t PixelsOfAPart = 1 << 16;
-  const Volumes          volumes = VolumesOf(arguments, Residence::Host);
+  const Volumes          volumes = Placed(VolumesOf(formats), addresses, Residence::Host);
   const Extent &         size = volumes.back().box.size;
   const std::int64_t     rows = DivideUp(PixelsOfAPart, size[0]);
   const std::int64_t     partsOfASlice = DivideUp(size[1], rows);
@@ -143,9 +182,13 @@ BindExecution(nb::module_ & module)
 {
   const nb::call_guard<nb::gil_scoped_release> unlocked;
   nb::class_<Filter>(module, "Filter")
-    .def("run", RunAndWait, unlocked)
-    .def("scratch_bytes", MeasureScratchOf, unlocked)
-    .def("launch", Launch, unlocked);
+    .def("over", [](const Filter & filter, const Formats & formats, std::int64_t count) {
+      return Batch(filter, formats, count);
+    });
+  nb::class_<Batch>(module, "Batch")
+    .def("run", &Batch::RunAndWait, unlocked)
+    .def("scratch_bytes", &Batch::ScratchBytes, unlocked)
+    .def("launch", &Batch::Launch, unlocked);
   nb::class_<HostOperator>(module, "HostOperator").def("apply", ApplyWithThreads, unlocked);
   module.def("chain", Chain);
   module.def(

@@ -167,6 +167,17 @@ def test_memory_is_the_callers_and_the_input_is_not_copied(torch, gpu):
 
 
 @pytest.mark.gpu
+@pytest.mark.parametrize("function", [icf.hessian, icf.multiscale])
+def test_a_large_volume_borrows_six_floats_a_voxel(function, torch, gpu):
+    tensor = torch.rand(240, 250, 256, device="cuda")
+    before = torch.cuda.memory_allocated()
+    torch.cuda.reset_peak_memory_stats()
+    result = function(tensor)
+    assert torch.cuda.max_memory_allocated() - before <= result.nbytes + 6 * tensor.nbytes
+    assert_close(result.cpu(), function(tensor.cpu().numpy()), 0)
+
+
+@pytest.mark.gpu
 def test_calls_can_be_captured_in_a_graph(torch, gpu):
     tensor = torch.zeros(SHAPE[3], device="cuda")
     pipeline(tensor)
