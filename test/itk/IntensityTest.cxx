@@ -60,7 +60,7 @@ TEST_F(GPUIntensity, CastsTruncateAndWrapAsOnTheCPU)
   ExpectMatchesITK<itk::CudaCastImageFilter<Int3D, Float3D>>(NoiseImage<Int3D>(), Exact);
   ExpectMatchesITK<itk::CudaCastImageFilter<itk::Image<unsigned int, 3>, Int3D>>(
     NoiseImage<itk::Image<unsigned int, 3>>(), Exact);
-  // ITK 5.4's own cast into a VectorImage overwrites the first pixel of each row.
+  // ITK 5.4's own cast into a VectorImage overwrites the first pixel of each work unit.
   const auto    colours = NoiseImage<Colours>();
   const auto    cast = NewFilter<itk::CudaCastImageFilter<Colours, itk::VectorImage<float, 2>>>(colours);
   const Samples values = SamplesOf(UpdateOnGPU(*cast));

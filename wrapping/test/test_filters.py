@@ -122,15 +122,16 @@ def test_cast(on_gpu):
         of_any_length = [itk.template(image_type)[0] is itk.VectorImage for image_type in key]
         length = 3 if of_any_length[1] else key[1].New().GetNumberOfComponentsPerPixel()
         image = noise(key[0], length if of_any_length[0] else None)
-        reference = itk.CastImageFilter[key].New(image)
-        tested = itk.CudaCastImageFilter[key].New(image, GPUEnabled=on_gpu)
+        # Into a VectorImage, ITK gets the first pixel of each work unit wrong, and TBB's units differ between runs.
+        reference = itk.CastImageFilter[key].New(image, number_of_work_units=1)
+        tested = itk.CudaCastImageFilter[key].New(image, number_of_work_units=1, GPUEnabled=on_gpu)
         reference.Update()
         tested.Update()
         assert tested.GetRanOnGPU() == on_gpu
         actual, expected = values_of(tested.GetOutput()), values_of(reference.GetOutput())
         if on_gpu and of_any_length == [False, True]:
-            # ITK gets the first pixel of each row wrong.
-            expected[..., 0, :] = values_of(image)[..., 0, :]
+            first = (0,) * image.GetImageDimension()
+            expected[first] = values_of(image)[first]
         assert_close(actual, expected, EXACT)
 
 
