@@ -2,6 +2,8 @@
 """The filters as Python's users call them."""
 
 import gc
+import subprocess
+import sys
 
 import itk
 import numpy as np
@@ -13,6 +15,17 @@ def test_function_takes_an_array(on_gpu):
     gradient = itk.cuda_gradient_image_filter((x + 2 * y + 3 * z).astype(np.float32), GPUEnabled=on_gpu)
     assert isinstance(gradient, np.ndarray)
     assert (gradient[1:-1, 1:-1, 1:-1] == [1, 2, 3]).all()
+
+
+@pytest.mark.host
+def test_follows_one_of_itks_filters_in_a_new_process():
+    """The first filter of a process chooses the threader, which the module's own ITKCommon must have too."""
+    code = """
+import itk, numpy
+smoothed = itk.median_image_filter(numpy.full((8, 8), 3, numpy.float32))
+assert (itk.cuda_shift_scale_image_filter(smoothed, scale=2.0, GPUEnabled=False) == 6).all()
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_gaussian_gradient_of_a_volume_has_three_components(volume, on_gpu):
