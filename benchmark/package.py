@@ -28,7 +28,8 @@ TIMES_THE_LAUNCHER = 1.05
 MICROSECONDS_AT_64 = 50
 TIMES_THE_FILTER = 1.15
 
-SLOW = 100
+# Far above our second call from host memory, which pins its output once.
+SLOW = 1000
 
 # The C++ filters from host memory, with the sizes at which they are timed.
 FILTERS = {
