@@ -56,6 +56,7 @@ set(core_sources
   core/stencil/JacobianDeterminant.cu
   core/stencil/Laplacian.cu
   core/stencil/LocalExtrema.cu
+  core/stencil/ShearedLaplacian.cu
   core/stencil/Sobel.cu
   core/stencil/StencilPlan.cxx
   core/stencil/VectorGradientMagnitude.cu
@@ -67,6 +68,7 @@ set(filter_sources
   itk/Chains.cxx
   itk/DiscreteKernels.cxx
   itk/Driver.cxx
+  itk/LinkedITK.cxx
   itk/Reports.cxx
 )
 

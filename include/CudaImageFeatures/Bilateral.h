@@ -22,6 +22,8 @@ struct BilateralParameters
   double                domainMu = 2.5;
   std::optional<Extent> radius = std::nullopt;
   std::int64_t          rangeSamples = 100;
+  /** ITK gives a neighbour that is NaN no weight. With this it makes the result NaN. */
+  bool propagatesNaN = false;
 };
 
 namespace detail

@@ -17,6 +17,9 @@ struct CannyParameters
   std::vector<std::vector<double>> taps;
   TReal                            lowerThreshold{};
   TReal                            upperThreshold{};
+  /** With a grid, whose direction holds its frame, derivatives are per unit of its spacing and hold at any intensity.
+   * Without, they are ITK's: per pixel, and with 1e-4 added to the squared gradient. */
+  std::optional<Grid> grid = std::nullopt;
 };
 
 /** The scratch that LaunchCanny needs: two images. */

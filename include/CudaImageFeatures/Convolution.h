@@ -62,7 +62,7 @@ struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
   {
     if constexpr (UsesPairs && std::is_same_v<TOutput, float>)
     {
-      if (float result{}; !bitExact && pairs.TakeDifference(at, axis, result))
+      if (float result{}; !bitExact && pairs.TakeDerivative(at, axis, radius, result))
       {
         return result;
       }
@@ -131,7 +131,8 @@ struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
   unsigned int                  axis;
   int                           radius;
   Vec<TReal, MostTaps>          weights{};
-  /** Off is quicker, and lets a float output differ from ITK's by up to two units in its last place. */
+  /** Off is quicker. A float output may then differ from ITK's by two units in its last place, or for a smoothed
+   * derivative in the last place of the differences that it sums. */
   bool                                                              bitExact = true;
   std::conditional_t<UsesPairs, detail::PairedTaps<MostTaps>, bool> pairs{};
 };

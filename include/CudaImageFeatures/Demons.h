@@ -57,6 +57,10 @@ struct DemonsParameters
   double maximumUpdateStepLength = 0.5;
   /** Whether Diffeomorphic takes the update for its own exponential. */
   bool firstOrderExponential = false;
+  /** Departs from ITK where its result depends on the unit of intensity or on the grid. The threshold is then a share
+   * of a large step between neighbours in the fixed image, the force has no least denominator, gradients are right on
+   * a sheared grid, and an axis of one pixel does not count in the mean spacing. */
+  bool physical = false;
 };
 
 /** Over the pixels of an iteration that lead into the moving image. */
@@ -142,6 +146,8 @@ private:
   Volume m_Update;
   Volume m_Warped;
   Volume m_Sums;
+  /** One value, for parameters that are physical. */
+  Volume m_Contrast;
 };
 
 /** `sums` is on the device, or null. */

@@ -4,6 +4,8 @@
 
 #include "CudaImageFeatures/LaunchFilter.h"
 
+#include <optional>
+
 namespace itk::CudaFeatures
 {
 /** DifferenceOfGaussiansGradientImageFilter, for LaunchFilter. Despite its name it has no Gaussian: each component is
@@ -12,8 +14,9 @@ struct DifferenceOfGaussiansGradientParameters
 {
   unsigned int dimension;
   unsigned int width = 2;
-  /** Whether the last axis gives the first component, as in NumPy. */
-  bool reversed = false;
+  /** With a grid the result is a gradient: it is divided by the distance and multiplied by the grid's direction, and
+   * the pixels at an edge repeat. */
+  std::optional<Grid> grid = std::nullopt;
 };
 
 inline int

@@ -17,7 +17,7 @@ struct AnisotropicDiffusionParameters
   {
     Gradient,
     Curvature,
-    /** For pixels of any number of components. As in ITK, its average gradient ignores the spacing. */
+    /** For pixels of any number of components. ITK's average gradient of them ignores the spacing. */
     VectorGradient
   };
 
@@ -30,6 +30,9 @@ struct AnisotropicDiffusionParameters
   /** The conductance is relative to the image's average gradient, which is measured once in this many iterations. */
   unsigned int          conductanceScalingUpdateInterval = 1;
   std::optional<double> fixedAverageGradientMagnitude = std::nullopt;
+  /** Departs from ITK where its result depends on the axis or on the unit. The flux along an axis is divided by its
+   * spacing over the least one, the average gradient of vectors has the spacing, and no constant is an intensity. */
+  bool physical = false;
 };
 
 struct CurvatureFlowParameters
@@ -37,6 +40,9 @@ struct CurvatureFlowParameters
   Grid         grid;
   unsigned int iterations = 1;
   double       timeStep = 0.05;
+  /** ITK leaves a pixel alone where its squared gradient is under 1e-9. With this it is left alone where the gradient
+   * is lost in the rounding of its value, whatever the unit of that. */
+  bool physical = false;
 };
 
 namespace detail

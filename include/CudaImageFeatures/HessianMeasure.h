@@ -26,6 +26,9 @@ struct HessianMeasure
 
   double alpha1 = 0.5;
   double alpha2 = 2;
+
+  /** In ITK the vesselness of NaN is 0, and NaN is never the best of several scales. With this, both are NaN. */
+  bool propagatesNaN = false;
 };
 
 namespace detail
@@ -47,6 +50,7 @@ public:
     : m_IsVesselness(measure.kind == HessianMeasure::Kind::Vesselness)
     , m_Scales(m_IsVesselness || measure.scaleObjectness)
     , m_VesselRates{ Rate(measure.alpha1), Rate(measure.alpha2) }
+    , m_VesselnessOfNaN(measure.propagatesNaN ? NAN : 0)
   {
     const unsigned int object = measure.objectDimension;
     if (m_IsVesselness ? VDimension != 3 : object >= VDimension)
@@ -130,7 +134,7 @@ private:
     const float ratio = byValue[Last] * FastInverse(strength);
     const float measure =
       strength * FastExp(-ratio * ratio * (byValue[Last] <= 0 ? m_VesselRates[0] : m_VesselRates[1]));
-    return strength >= LeastEigenvalue ? measure : 0;
+    return strength >= LeastEigenvalue ? measure : strength < LeastEigenvalue ? 0 : m_VesselnessOfNaN;
   }
 
   /** The eigenvalues are in units of 2^exponent, as is the result if it scales with them. */
@@ -166,6 +170,7 @@ private:
   bool          m_IsVesselness;
   bool          m_Scales;
   Vec<float, 2> m_VesselRates;
+  float         m_VesselnessOfNaN;
 
   /** An eigenvalue that has this sign, or is under its least, makes the objectness zero. */
   Vec<float, VDimension> m_WrongSigns{};
@@ -254,15 +259,23 @@ struct EigenvaluesOperator : detail::TensorOperator<TInput, Vec<TOutput, VDimens
     // The order in which they are found depends on the number of steps, so only doubles give ITK's.
     if (std::is_same_v<TOutput, double> || order == EigenvalueOrder::AsFound)
     {
-      const auto values = detail::Eigenvalues(detail::Cast<double>(tensor));
+      auto       values = detail::Eigenvalues(detail::Cast<double>(tensor));
+      const auto unknown = detail::NaNUnlessFinite(tensor);
+      ITK_CUDA_FEATURES_UNROLL
+      for (unsigned int i = 0; i < VDimension; ++i)
+      {
+        values[i] += unknown;
+      }
       return detail::Cast<TOutput>(order == EigenvalueOrder::AsFound ? values : detail::Ascending(values, byMagnitude));
     }
-    const int exponent = detail::CommonExponent(tensor);
-    auto      values = detail::Ascending(detail::Eigenvalues(detail::Narrowed(tensor, exponent)), byMagnitude);
+    const int   exponent = detail::CommonExponent(tensor);
+    const auto  narrowed = detail::Narrowed(tensor, exponent);
+    const float unknown = detail::NaNUnlessFinite(narrowed);
+    auto        values = detail::Ascending(detail::Eigenvalues(narrowed), byMagnitude);
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int i = 0; i < VDimension; ++i)
     {
-      values[i] = detail::TimesPowerOfTwo<float>(values[i], exponent);
+      values[i] = detail::TimesPowerOfTwo<float>(values[i] + unknown, exponent);
     }
     return detail::Cast<TOutput>(values);
   }

@@ -7,12 +7,14 @@
 namespace itk::CudaFeatures
 {
 /** MedianImageFilter, for LaunchFilter: the median of a box. Radii of 1 or 2 along all axes are much faster than
- * others. The result beside a NaN is undefined, as in ITK. */
+ * others.  */
 struct MedianParameters
 {
   unsigned int dimension;
   /** The third counts in 3D only. */
   Extent radius{ 1, 1, 1 };
+  /** The result beside a NaN is undefined, as in ITK, unless this makes it NaN. */
+  bool propagatesNaN = false;
 };
 
 namespace detail

@@ -10,13 +10,15 @@ namespace itk::CudaFeatures
 /** The largest value of a measure of the Hessian over several scales, as MultiScaleHessianBasedMeasureImageFilter. */
 struct MultiScaleMeasure
 {
-  GaussianGrid grid;
+  Grid grid;
   /** In physical units. Of two scales that tie, the earlier wins. */
   std::vector<double> sigmas;
   HessianMeasure      measure{};
   bool                nonNegative = true;
   /** As in GaussianProgram, and with eigenvalues that are only good to 5e-4 where two coincide. */
   bool approximate = false;
+  /** Takes derivatives along the axes of a sheared grid to axes at right angles, before they are measured. */
+  Matrix<double, 3> frame = Identity<double, 3>();
 };
 
 /** The scratch that LaunchMultiScaleMeasure needs. It does not grow with the number of scales. */

@@ -56,6 +56,7 @@ struct GaussianProgram
   std::vector<Pass> passes;
   Combination       combination = Combination::None;
   Vec<double, 6>    weights{};
+  /** Takes a Vector or a Tensor from the axes of the grid to other ones. */
   Matrix<double, 3> rotation = Identity<double, 3>();
   /** Whether a constant image gives zeros. */
   bool differentiates = false;
@@ -73,24 +74,22 @@ struct GaussianProgram
   }
 };
 
-using GaussianGrid = Grid;
-
 // Each gives the result of the ITK filter that it is named after. Sigma is in physical units, and `normalize` is
 // NormalizeAcrossScale. They throw an Error for an unusable spacing, and for a sigma that is not positive or is above
 // MaximumRecursiveSigma.
 
 CudaImageFeatures_EXPORT GaussianProgram
-RecursiveGaussian(const GaussianGrid & grid, double sigma, unsigned int axis, int order, bool normalize = false);
+RecursiveGaussian(const Grid & grid, double sigma, unsigned int axis, int order, bool normalize = false);
 CudaImageFeatures_EXPORT GaussianProgram
-SmoothingRecursiveGaussian(const GaussianGrid & grid, const Vec<double, 3> & sigma);
+SmoothingRecursiveGaussian(const Grid & grid, const Vec<double, 3> & sigma);
 CudaImageFeatures_EXPORT GaussianProgram
-GradientRecursiveGaussian(const GaussianGrid & grid, const Vec<double, 3> & sigma, bool normalize = false);
+GradientRecursiveGaussian(const Grid & grid, const Vec<double, 3> & sigma, bool normalize = false);
 CudaImageFeatures_EXPORT GaussianProgram
-GradientMagnitudeRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize = false);
+GradientMagnitudeRecursiveGaussian(const Grid & grid, double sigma, bool normalize = false);
 CudaImageFeatures_EXPORT GaussianProgram
-LaplacianRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize = false);
+LaplacianRecursiveGaussian(const Grid & grid, double sigma, bool normalize = false);
 CudaImageFeatures_EXPORT GaussianProgram
-HessianRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize = false);
+HessianRecursiveGaussian(const Grid & grid, double sigma, bool normalize = false);
 
 /** The scratch that LaunchRecursiveGaussian needs. */
 CudaImageFeatures_EXPORT std::size_t
@@ -101,6 +100,14 @@ namespace detail
 /** Throws if `sigma` is above MaximumRecursiveSigma at this spacing. */
 CudaImageFeatures_EXPORT void
 ValidateRecursiveSigma(double sigma, double spacing, unsigned int axis);
+
+/** SmoothingRecursiveGaussian, with no pass along an axis whose sigma is 0. */
+CudaImageFeatures_EXPORT GaussianProgram
+SmoothingAlongSomeAxes(const Grid & grid, const Vec<double, 3> & sigma);
+
+/** Throws for fewer than 4 pixels along an axis that the program filters, as ITK does. The kernels take any number. */
+CudaImageFeatures_EXPORT void
+ValidateLinesForITK(const GaussianProgram & program, const Extent & size);
 
 CudaImageFeatures_EXPORT void
 Run(const Executor & executor, const GaussianProgram & program, const Volume & input, const Volume & output);

@@ -11,12 +11,14 @@ namespace itk::CudaFeatures
 struct UnsharpMaskParameters
 {
   Grid grid;
-  /** Of a recursive Gaussian, in physical units. */
+  /** Of a recursive Gaussian, in physical units. 0 leaves an axis alone, and one at least must be positive. */
   Vec<double, 3> sigma{ 1, 1, 1 };
   double         amount = 0.5;
   double         threshold = 0;
   /** Whether the result saturates at the ends of the output's type. */
   bool clamp = true;
+  /** ITK leaves a pixel as it is where the smoothed image is NaN. With this it becomes NaN. */
+  bool propagatesNaN = false;
 };
 
 /** LaplacianSharpeningImageFilter: subtracts the Laplacian, scaled to the input's range, and clamps to that range. A
@@ -24,6 +26,10 @@ struct UnsharpMaskParameters
 struct LaplacianSharpeningParameters
 {
   Grid grid;
+  /** Whether the grid's direction holds the frame of axes that are not at right angles. If not, it is ignored. */
+  bool isSheared = false;
+  /** The ranges leave NaN out. With this, one NaN makes them unknown, and so the whole result. */
+  bool propagatesNaN = false;
 };
 
 namespace detail

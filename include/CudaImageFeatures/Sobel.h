@@ -3,11 +3,11 @@
 #define CudaImageFeatures_Sobel_h
 
 #include "CudaImageFeatures/Stencil.h"
-#include "CudaImageFeatures/detail/Arithmetic.h"
+#include "CudaImageFeatures/detail/Frame.h"
 
 namespace itk::CudaFeatures
 {
-/** The length of the Sobel responses, per pixel and unnormalised. For LaunchStencil. */
+/** The length of the Sobel responses, which are per pixel and unnormalised as it is made. For LaunchStencil. */
 template <typename TInput, typename TOutput, unsigned int VDimension>
 struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
 {
@@ -17,8 +17,24 @@ struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
   /** The weights of the cross-section, by the number of steps from its centre. The third is for 3D only. */
   explicit SobelOperator(const Vec<double, 3> & crossSection = VDimension == 2 ? Vec<double, 3>{ 2, 1, 0 }
                                                                                : Vec<double, 3>{ 4, 2, 1 })
-    : weights(detail::Cast<Real>(crossSection))
+    : weights(Vec<Vec<Real, 3>, VDimension>::Filled(detail::Cast<Real>(crossSection)))
   {}
+
+  /** Makes the result the length of the gradient, per unit of length. The grid's direction holds its frame. */
+  void
+  Normalize(const Grid & grid)
+  {
+    const Vec<double, 3> section = detail::Cast<double>(weights[0]);
+    const double sum = VDimension == 2 ? section[0] + 2 * section[1] : section[0] + 4 * (section[1] + section[2]);
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      for (unsigned int steps = 0; steps < 3; ++steps)
+      {
+        weights[axis][steps] = static_cast<Real>(section[steps] / (2 * sum * grid.spacing[axis]));
+      }
+    }
+    toPhysical = detail::FrameChange<TOutput, VDimension>(detail::Leading<VDimension>(grid.direction));
+  }
 
   template <typename TNeighborhood>
   ITK_CUDA_FEATURES_HOST_DEVICE TOutput
@@ -35,15 +51,17 @@ struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
         };
         return detail::Difference<Real>(pixel(1), pixel(-1));
       };
-      const auto sides = [&](int v) { return difference(-1, v) + difference(1, v); };
-      Real       response = weights[0] * difference(0, 0) + weights[1] * sides(0);
+      const auto   sides = [&](int v) { return difference(-1, v) + difference(1, v); };
+      const auto & weight = weights[axis];
+      Real         response = weight[0] * difference(0, 0) + weight[1] * sides(0);
       if constexpr (VDimension == 3)
       {
-        const auto outerRow = [&](int v) { return weights[1] * difference(0, v) + weights[2] * sides(v); };
+        const auto outerRow = [&](int v) { return weight[1] * difference(0, v) + weight[2] * sides(v); };
         response += outerRow(-1) + outerRow(1);
       }
       responses[axis] = static_cast<TOutput>(response);
     }
+    responses = toPhysical(responses);
     // A power of two keeps the squares of floats within their range.
     const bool    large = std::fabs(responses[0]) + std::fabs(responses[1]) + std::fabs(responses[VDimension - 1]) > 24;
     const TOutput scale = !std::is_same_v<TOutput, float> ? 1 : large ? 0x1p-65F : 0x1p59F;
@@ -56,7 +74,9 @@ struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
     return unscale * detail::FastSqrt(detail::Dot(responses, responses));
   }
 
-  Vec<Real, 3> weights;
+  /** The cross-section of each axis. */
+  Vec<Vec<Real, 3>, VDimension>            weights;
+  detail::FrameChange<TOutput, VDimension> toPhysical;
 };
 } // namespace itk::CudaFeatures
 

@@ -4,10 +4,38 @@
 
 #include "CudaImageFeatures/Stencil.h"
 #include "CudaImageFeatures/detail/Eigenvalues.h"
+#include "CudaImageFeatures/detail/Frame.h"
 
 namespace itk::CudaFeatures
 {
 inline constexpr unsigned int MaximumVectorComponents = 16;
+
+namespace detail
+{
+template <typename TReal, unsigned int VDimension>
+ITK_CUDA_FEATURES_HOST_DEVICE void
+AddOuterProduct(const Vec<TReal, VDimension> & vector, Tensor<VDimension, TReal> & tensor)
+{
+  unsigned int element = 0;
+  ITK_CUDA_FEATURES_UNROLL
+  for (unsigned int i = 0; i < VDimension * VDimension; ++i)
+  {
+    if (i % VDimension >= i / VDimension)
+    {
+      tensor[element++] += vector[i / VDimension] * vector[i % VDimension];
+    }
+  }
+}
+
+/** The largest eigenvalue minus the second. */
+template <unsigned int VDimension, typename TReal>
+ITK_CUDA_FEATURES_HOST_DEVICE TReal
+PrincipalDifference(const Tensor<VDimension, TReal> & tensor)
+{
+  const auto values = Ascending(Eigenvalues(tensor), false);
+  return values[VDimension - 1] - values[VDimension - 2] + NaNUnlessFinite(tensor);
+}
+} // namespace detail
 
 /** The size of the gradient of a vector image, which has at most MaximumVectorComponents. For LaunchStencil. */
 template <typename TInput, typename TOutput, unsigned int VDimension>
@@ -41,16 +69,8 @@ struct VectorGradientMagnitudeOperator : StencilOperator<TInput, TOutput, VDimen
       }
     }
 
-    Real result = 0;
-    if (usesPrincipalComponents)
-    {
-      const auto values = detail::Ascending(detail::Eigenvalues(sums.tensor), false);
-      result = values[VDimension - 1] - values[VDimension - 2];
-    }
-    else
-    {
-      result = std::sqrt(sums.trace);
-    }
+    Real result =
+      usesPrincipalComponents ? detail::PrincipalDifference<VDimension>(sums.tensor) : std::sqrt(sums.trace);
     if constexpr (IsFloat)
     {
       result = detail::TimesPowerOfTwo<float>(result, usesPrincipalComponents ? 2 * exponent : exponent);
@@ -64,6 +84,8 @@ struct VectorGradientMagnitudeOperator : StencilOperator<TInput, TOutput, VDimen
   bool                                 usesPrincipalComponents;
   /** What ITK does when its TRealType is float. */
   bool roundsInputToFloat = false;
+  /** Only a sheared grid needs one, since the result does not change under a rotation. */
+  detail::FrameChange<detail::WorkingType<TInput, TOutput>, VDimension> toPhysical;
 
 private:
   using Real = detail::WorkingType<TInput, TOutput>;
@@ -113,16 +135,9 @@ private:
           gradient[axis] = 0.5 * weight * detail::DifferenceAcross<double>(at, axis, c, roundsInputToFloat) * scale;
         }
       }
+      gradient = toPhysical(gradient);
       sums.trace += detail::Dot(gradient, gradient);
-      unsigned int element = 0;
-      ITK_CUDA_FEATURES_UNROLL
-      for (unsigned int i = 0; i < VDimension * VDimension; ++i)
-      {
-        if (i % VDimension >= i / VDimension)
-        {
-          sums.tensor[element++] += gradient[i / VDimension] * gradient[i % VDimension];
-        }
-      }
+      detail::AddOuterProduct(gradient, sums.tensor);
     }
     return sums;
   }

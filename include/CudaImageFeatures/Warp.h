@@ -32,6 +32,10 @@ struct WarpParameters
   Interpolation             interpolation = Interpolation::Linear;
   /** For points that are not finite, or lie more than half a pixel outside the input. */
   double edgePaddingValue = 0;
+  /** Whether an integer output takes the nearest value. ITK truncates. */
+  bool rounds = false;
+  /** Whether a displacement that is NaN gives NaN, and not the padding. It needs an output of float or double. */
+  bool propagatesNaN = false;
 };
 
 namespace detail

@@ -3,6 +3,7 @@ cuda_features_add_tests(CudaImageFeaturesCoreTests
   GaussianPlanTest.cxx
   GaussianTest.cxx
   LauncherTest.cxx
+  MemoryTest.cxx
   PlanTest.cxx
   ../support/GaussianReference.cxx
 )

@@ -59,7 +59,7 @@ Noise(const Extent & size, double low = 0, double high = 1, int components = 1)
   return picture;
 }
 
-cuda::GaussianGrid
+cuda::Grid
 GridFor(const Extent & size)
 {
   return { size[2] > 1 ? 3U : 2U };
@@ -68,8 +68,8 @@ GridFor(const Extent & size)
 std::vector<GaussianProgram>
 Composites(const Extent & size, double sigma)
 {
-  const cuda::GaussianGrid grid = GridFor(size);
-  const auto               sigmas = cuda::Vec<double, 3>::Filled(sigma);
+  const cuda::Grid grid = GridFor(size);
+  const auto       sigmas = cuda::Vec<double, 3>::Filled(sigma);
   return { cuda::SmoothingRecursiveGaussian(grid, sigmas),
            cuda::GradientRecursiveGaussian(grid, sigmas),
            cuda::GradientMagnitudeRecursiveGaussian(grid, sigma),
@@ -238,10 +238,8 @@ TEST_P(GaussianAccuracy, NaNReachesItsLineAlone)
 
 TEST_P(GaussianAccuracy, SigmasAndSpacingsThatDiffer)
 {
-  const cuda::GaussianGrid grid{ 3,
-                                 { 0.4, -1.1, 2.5 },
-                                 { { { 0.8, -0.36, 0.48 }, { 0.6, 0.48, -0.64 }, { 0, 0.8, 0.6 } } } };
-  const auto               input = Noise({ 45, 30, 22 }, 100, 101, 2);
+  const cuda::Grid grid{ 3, { 0.4, -1.1, 2.5 }, { { { 0.8, -0.36, 0.48 }, { 0.6, 0.48, -0.64 }, { 0, 0.8, 0.6 } } } };
+  const auto       input = Noise({ 45, 30, 22 }, 100, 101, 2);
   for (const double sigma : { 1.5, 5.0, 12.0 })
   {
     EXPECT_LE(ErrorOf(cuda::GradientRecursiveGaussian(grid, { 1, 2, sigma }, true), input, 30), Tolerance);

@@ -112,7 +112,6 @@ TEST(Launcher, NamesEachBadArgument)
   refuses("odd number of taps", [] { cuda::ConvolutionOperator<float, float, 2>(0, { 1, 1 }); });
   refuses("Sigma must be greater than zero", [] { cuda::HessianRecursiveGaussian({ 3 }, 0); });
   const auto smoothing = cuda::SmoothingRecursiveGaussian({ 3 }, { 1, 1, 1 });
-  refuses("direction 1 is less than 4", [&] { cuda::ScratchBytes(smoothing, { 4, 3, 4 }); });
   refuses("scratch has 0 bytes", [&] {
     cuda::LaunchRecursiveGaussian<float>(smoothing, { input.data(), { 4, 4, 4 } }, input.data(), {});
   });

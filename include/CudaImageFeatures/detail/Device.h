@@ -3,6 +3,9 @@
 #define CudaImageFeatures_detail_Device_h
 
 #include "CudaImageFeatures/Runtime.h"
+#include "CudaImageFeatures/Types.h"
+
+#include <memory>
 
 struct CUctx_st;
 
@@ -25,6 +28,11 @@ DeviceOf(const void * pointer);
 /** Waits for the work that other libraries have queued on the default stream. */
 CudaImageFeatures_EXPORT void
 FinishDefaultStream();
+
+/** A pointer that expires with the graph that `stream` is capturing, and all its copies. It is empty if there is none.
+ */
+CudaImageFeatures_EXPORT std::weak_ptr<void>
+                         LifeOfCapture(Stream stream);
 
 struct DeviceLimits
 {

@@ -102,6 +102,14 @@ ITK_CUDA_FEATURES_HOST_DEVICE Vec<TReal, 3>
   return d;
 }
 
+/** Zero for a finite tensor. The methods above can give some finite eigenvalues of one that is not. */
+template <typename TReal, unsigned int VLength>
+ITK_CUDA_FEATURES_HOST_DEVICE TReal
+NaNUnlessFinite(const Vec<TReal, VLength> & tensor)
+{
+  return Dot(tensor, Vec<TReal, VLength>{});
+}
+
 /** A stable sort, by value or by magnitude. */
 template <typename TReal, unsigned int VLength>
 ITK_CUDA_FEATURES_HOST_DEVICE Vec<TReal, VLength>

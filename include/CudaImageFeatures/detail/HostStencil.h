@@ -6,8 +6,9 @@
 
 namespace itk::CudaFeatures::detail
 {
-/** What an operator sees on the CPU. See StencilOperator for the interface. */
-template <typename TComponent>
+/** What an operator sees on the CPU. See StencilOperator for the interface. VIsInside is for a pixel whose neighbours
+ * all lie in the image, which spares each read the boundary. */
+template <typename TComponent, bool VIsInside = false>
 struct HostNeighborhood
 {
   const ImageView<const TComponent> & image;
@@ -24,9 +25,11 @@ struct HostNeighborhood
   [[nodiscard]] TComponent
   Component(int component, int dx, int dy, int dz = 0) const
   {
-    const std::int64_t pixel =
-      ResolveOffset<std::int64_t>({ center[0] + dx, center[1] + dy, center[2] + dz }, image.size, boundary.kind);
-    return pixel < 0 ? boundary.constant : image.data[pixel * image.components + firstComponent + component];
+    const Extent       index{ center[0] + dx, center[1] + dy, center[2] + dz };
+    const std::int64_t pixel = VIsInside ? index[0] + image.size[0] * (index[1] + image.size[1] * index[2])
+                                         : ResolveOffset(index, image.size, boundary.kind);
+    return !VIsInside && pixel < 0 ? boundary.constant
+                                   : image.data[pixel * image.components + firstComponent + component];
   }
 
   TComponent
@@ -52,6 +55,10 @@ ApplyOnHost(const TOperator &                                      stencil,
             const Box &                                            outputBox,
             const Box &                                            part)
 {
+  using Input = typename TOperator::InputType;
+  const auto isInside = [&input, radius = stencil.Radius()](unsigned int axis, std::int64_t index) {
+    return index >= radius[axis] && index < input.size[axis] - radius[axis];
+  };
   const int outputsPerPixel = TOperator::PerComponent ? input.components : 1;
   const Box inOutput = part.RelativeTo(outputBox.start);
   for (std::int64_t z = 0; z < part.size[2]; ++z)
@@ -63,10 +70,12 @@ ApplyOnHost(const TOperator &                                      stencil,
                                outputsPerPixel;
       for (std::int64_t x = part.start[0]; x < part.End(0); ++x)
       {
+        const Extent index{ x, part.start[1] + y, part.start[2] + z };
+        const bool   inside = isInside(0, index[0]) && isInside(1, index[1]) && isInside(2, index[2]);
         for (int c = 0; c < outputsPerPixel; ++c)
         {
-          *next++ = stencil(HostNeighborhood<typename TOperator::InputType>{
-            input, boundary, { x, part.start[1] + y, part.start[2] + z }, c });
+          *next++ = inside ? stencil(HostNeighborhood<Input, true>{ input, boundary, index, c })
+                           : stencil(HostNeighborhood<Input>{ input, boundary, index, c });
         }
       }
     }

@@ -18,6 +18,7 @@ public:
 
   PairedTaps(const std::vector<double> & taps, bool ofIntegers)
     : m_IsCentralDifference(taps.size() == 3 && taps[0] == -taps[2] && taps[1] == 0)
+    , m_Order(DerivativeOrderOf(taps))
   {
     std::transform(taps.begin(), taps.end(), m_Weights.values, Split);
     const auto isShort = [](double tap) {
@@ -30,17 +31,34 @@ public:
                                                                                      : terms * terms * 0x1p-47F;
   }
 
-  /** A central difference cancels before it is weighted, so plain floats nearly do. Returns false for other taps. */
+  /** A first or second derivative cancels before it is weighted, so plain floats nearly do. Returns false for other
+   * taps. */
   template <typename TNeighborhood>
   ITK_CUDA_FEATURES_HOST_DEVICE bool
-  TakeDifference(const TNeighborhood & at, unsigned int axis, float & result) const
+  TakeDerivative(const TNeighborhood & at, unsigned int axis, int radius, float & result) const
   {
     const auto pixel = [&](int step) { return static_cast<float>(at.Along(axis, step)); };
-    if (!m_IsCentralDifference || m_RelativeError == HUGE_VALF)
+    if (m_Order == 0 || m_RelativeError == HUGE_VALF)
     {
       return false;
     }
-    result = m_Weights[2].high * (pixel(1) - pixel(-1)) + 0 * pixel(0);
+    const float center = pixel(0);
+    result = 0 * center;
+    if (m_IsCentralDifference)
+    {
+      result += m_Weights[2].high * (pixel(1) - pixel(-1));
+    }
+    else
+    {
+      ITK_CUDA_FEATURES_KEEP_LOOP
+      for (int step = radius; step > 0; --step)
+      {
+        const float before = pixel(-step);
+        const float after = pixel(step);
+        result +=
+          m_Weights[radius + step].high * (m_Order == 1 ? after - before : SecondDifference(before, center, after));
+      }
+    }
     return std::fabs(result) < HUGE_VALF;
   }
 
@@ -84,7 +102,8 @@ public:
     if constexpr (std::is_same_v<TOutput, float>)
     {
       result = sum.high + sum.low;
-      return inRange && (bitExact ? RoundsAlike(sum, error) : error < HUGE_VALF);
+      // Where the terms cancel, as on a plateau, the error would be all that is left of the sum.
+      return inRange && (bitExact ? RoundsAlike(sum, error) : error <= 0x1p-23F * std::fabs(result));
     }
     else
     {
@@ -99,9 +118,42 @@ public:
   }
 
 private:
+  /** 1 or 2 for the taps of such a derivative, however smoothed, and 0 for any others. */
+  static int
+  DerivativeOrderOf(const std::vector<double> & taps)
+  {
+    const std::size_t radius = taps.size() / 2;
+    for (const int order : { 1, 2 })
+    {
+      double mismatch = 0;
+      double ofConstant = taps[radius];
+      double size = 0;
+      double moment = 0;
+      double largestMoment = 0;
+      for (std::size_t step = 1; step <= radius; ++step)
+      {
+        const double before = taps[radius - step];
+        const double after = taps[radius + step];
+        const auto   power = static_cast<double>(order == 1 ? step : step * step);
+        mismatch += std::fabs(order == 1 ? after + before : after - before);
+        ofConstant += before + after;
+        size += std::fabs(after);
+        moment += power * after;
+        largestMoment += power * std::fabs(after);
+      }
+      // The moment of a higher derivative vanishes.
+      if (mismatch + std::fabs(ofConstant) <= 1e-12 * size && std::fabs(moment) > largestMoment / 2)
+      {
+        return order;
+      }
+    }
+    return 0;
+  }
+
   Vec<FloatPair, VMostTaps> m_Weights{};
   float                     m_RelativeError = 0;
   bool                      m_IsCentralDifference = false;
+  int                       m_Order = 0;
 };
 } // namespace itk::CudaFeatures::detail
 

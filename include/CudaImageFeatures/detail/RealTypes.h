@@ -62,6 +62,14 @@ VisitReal(bool needsDouble, const TVisitor & visitor)
   needsDouble ? visitor(0.0) : visitor(0.0F);
 }
 
+/** Calls `visitor` with the flag as a std::bool_constant. */
+template <typename TVisitor>
+void
+VisitFlag(bool flag, const TVisitor & visitor)
+{
+  flag ? visitor(std::true_type{}) : visitor(std::false_type{});
+}
+
 /** Calls `visitor` with 2 or 3 as a std::integral_constant. */
 template <typename TVisitor>
 void

@@ -55,12 +55,15 @@ Run(const Executor & executor, const BilateralParameters & parameters, const Vol
     const DeviceValues<RangeStep<Real>> steps(executor, makeStep.samples + 1);
     weights.Fill(makeWeight);
     steps.Fill(makeStep);
-    const BilateralOperator<Real> bilateral{ radius,
-                                             weights.Get(),
-                                             steps.Get(),
-                                             static_cast<Real>(makeStep.StepsPerUnit()),
-                                             static_cast<Real>(makeStep.samples) };
-    executor.Run(DirectJob(bilateral, { input }, output));
+    VisitFlag(parameters.propagatesNaN, [&](auto propagatesNaN) {
+      const BilateralOperator<Real, decltype(propagatesNaN)::value> bilateral{ radius,
+                                                                               weights.Get(),
+                                                                               steps.Get(),
+                                                                               static_cast<Real>(
+                                                                                 makeStep.StepsPerUnit()),
+                                                                               static_cast<Real>(makeStep.samples) };
+      executor.Run(DirectJob(bilateral, { input }, output));
+    });
   });
 }
 } // namespace itk::CudaFeatures::detail

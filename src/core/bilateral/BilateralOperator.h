@@ -81,7 +81,7 @@ struct MakeDomainWeight
 };
 
 /** A direct operator. It averages the differences from the centre, so an offset costs no precision. */
-template <typename TReal>
+template <typename TReal, bool VPropagatesNaN>
 struct BilateralOperator
 {
   using InputType = TReal;
@@ -113,8 +113,9 @@ struct BilateralOperator
         {
           const TReal value = row[at.Column(dx)];
           const TReal weight = alongX[dx] * RangeWeight(value, center);
-          // NaN and infinity have no weight, and must not get in through the product.
-          rowSum += weight > 0 ? weight * (value - center) : 0;
+          // NaN and infinity have no weight, but would get in through the product.
+          const bool counts = VPropagatesNaN ? !std::isinf(value - center) : weight > 0;
+          rowSum += counts ? weight * (value - center) : 0;
           rowWeights += weight;
         }
         sum += alongY[dy] * alongZ[dz] * rowSum;

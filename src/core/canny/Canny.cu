@@ -2,6 +2,7 @@
 #include "CudaImageFeatures/Canny.h"
 #include "CudaImageFeatures/Stencil.cuh"
 #include "core/canny/CannyOperators.h"
+#include "core/canny/PhysicalCannyOperators.h"
 
 // Hysteresis is a union-find forest, so an edge of any length takes the same three launches. Pixel i is node i + 1.
 // Node 0 stands for all the seeds: roots hook onto smaller roots, so whatever touches a seed ends up under it.
@@ -64,12 +65,13 @@ __device__ std::int64_t
 
 template <typename TReal>
 __global__ void
-PlantKernel(const TReal * strength, TReal lower, TReal upper, std::int64_t count, Forest forest)
+PlantKernel(const TReal * strength, TReal lower, TReal upper, bool roundsToFloat, std::int64_t count, Forest forest)
 {
   if (const std::int64_t i = ThreadPixel(); i < count)
   {
     // ITK rounds to float when it looks for seeds.
-    forest.parents[i] = static_cast<float>(strength[i]) > upper ? Seeds : strength[i] > lower ? i + 1 : NotAnEdge;
+    const TReal ofSeed = roundsToFloat ? static_cast<float>(strength[i]) : strength[i];
+    forest.parents[i] = ofSeed > upper ? Seeds : strength[i] > lower ? i + 1 : NotAnEdge;
   }
 }
 
@@ -128,14 +130,19 @@ LaunchCanny(const CannyParameters<TReal, VDimension> & parameters,
   // `edges` holds the smoothed image at first. The scratch serves the smoothing, then the pairs, then the forest.
   LaunchSeparable(
     SeparableKernel<TReal, TReal, VDimension>{ parameters.taps, {}, {}, true }, input, edges, scratch, stream);
-  LaunchStencil(CannyCurvatureOperator<TReal, VDimension>(),
-                { edges, input.size },
-                static_cast<Vec<TReal, 2> *>(scratch.data),
-                stream);
-  LaunchStencil(CannyStrengthOperator<TReal, VDimension>(),
-                { static_cast<const TReal *>(scratch.data), input.size, 2 },
-                strength,
-                stream);
+  const auto findStrength = [&](const auto & curvature, const auto & maxima) {
+    LaunchStencil(curvature, { edges, input.size }, static_cast<Vec<TReal, 2> *>(scratch.data), stream);
+    LaunchStencil(maxima, { static_cast<const TReal *>(scratch.data), input.size, 2 }, strength, stream);
+  };
+  if (const auto & grid = parameters.grid)
+  {
+    findStrength(PhysicalCurvatureOperator<TReal, VDimension>(*grid),
+                 PhysicalStrengthOperator<TReal, VDimension>(*grid));
+  }
+  else
+  {
+    findStrength(CannyCurvatureOperator<TReal, VDimension>(), CannyStrengthOperator<TReal, VDimension>());
+  }
   const Forest forest{ static_cast<Node *>(scratch.data) };
   LaunchKernel(PlantKernel<TReal>,
                blocks,
@@ -145,6 +152,7 @@ LaunchCanny(const CannyParameters<TReal, VDimension> & parameters,
                strength,
                parameters.lowerThreshold,
                parameters.upperThreshold,
+               !parameters.grid,
                count,
                forest);
   LaunchKernel(JoinKernel, blocks, Threads, 0, stream, input.size, forest);

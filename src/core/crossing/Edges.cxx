@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/DiscreteGaussian.h"
 #include "CudaImageFeatures/ZeroCrossing.h"
+#include "CudaImageFeatures/detail/Frame.h"
 #include "CudaImageFeatures/detail/RealTypes.h"
 #include "CudaImageFeatures/detail/StencilJob.h"
 #include "core/crossing/PairedLaplacian.h"
@@ -22,13 +23,9 @@ Run(const Executor &                    executor,
   }
   VisitRealAndDimension(NeedsDouble(input.pixel.type), parameters.grid.dimension, [&](auto zero, auto dimension) {
     using Real = decltype(zero);
-    constexpr unsigned int Dimension = decltype(dimension)::value;
-    using Laplacian = std::conditional_t<std::is_same_v<Real, float>,
-                                         PairedLaplacianOperator<float, Dimension>,
-                                         LaplacianOperator<double, double, Dimension>>;
-    Vec<double, Dimension> spacing{};
-    std::copy_n(parameters.grid.spacing.values, Dimension, spacing.values);
-    const ZeroCrossingOperator<Real, Dimension> crossings(static_cast<Real>(parameters.foregroundValue),
+    constexpr unsigned int                       Dimension = decltype(dimension)::value;
+    const EdgeLaplacianOperator<Real, Dimension> secondDifferences(Leading<Dimension>(parameters.grid.spacing));
+    const ZeroCrossingOperator<Real, Dimension>  crossings(static_cast<Real>(parameters.foregroundValue),
                                                           static_cast<Real>(parameters.backgroundValue));
 
     WithWorkspace(executor, [&](const Workspace & workspace) {
@@ -39,7 +36,7 @@ Run(const Executor &                    executor,
           SeparableKernel<Real, Real, Dimension>{ parameters.taps, {}, {}, true },
           input,
           smoothed);
-      Portion(executor, 0.2).Run(StencilJob(Laplacian(spacing), smoothed, laplacian));
+      Portion(executor, 0.2).Run(StencilJob(secondDifferences, smoothed, laplacian));
       Portion(executor, 0.2).Run(StencilJob(crossings, laplacian, output));
     });
   });

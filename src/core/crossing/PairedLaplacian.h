@@ -27,6 +27,12 @@ struct PairedLaplacianOperator : LaplacianOperator<TFloat, TFloat, VDimension>
     return sum.Rounded();
   }
 };
+
+/** The Laplacian whose crossings are edges. */
+template <typename TReal, unsigned int VDimension>
+using EdgeLaplacianOperator = std::conditional_t<std::is_same_v<TReal, float>,
+                                                 PairedLaplacianOperator<float, VDimension>,
+                                                 LaplacianOperator<double, double, VDimension>>;
 } // namespace itk::CudaFeatures::detail
 
 #endif

@@ -55,9 +55,7 @@ struct SquaredGradientReduction
 template <typename TOperator>
 struct MakeDiffusionOperator
 {
-  Vec<double, 3> spacing;
-  double         timeStep;
-  double         conductance;
+  DiffusionStep step;
   /** On the device; if null, the value that follows. */
   const double * measuredAverage;
   double         givenAverage;
@@ -66,8 +64,8 @@ struct MakeDiffusionOperator
   operator()(int) const
   {
     TOperator diffusion{};
-    diffusion.conductance = decltype(diffusion.conductance)::For(
-      spacing, timeStep, conductance, measuredAverage != nullptr ? *measuredAverage : givenAverage);
+    diffusion.conductance =
+      decltype(diffusion.conductance)::For(step, measuredAverage != nullptr ? *measuredAverage : givenAverage);
     return diffusion;
   }
 };
@@ -95,7 +93,8 @@ MeasureAverage(const Alternation & image, const AnisotropicDiffusionParameters &
     SquaredGradientReduction<decltype(zero), decltype(dimension)::value> reduction{};
     for (unsigned int axis = 0; axis < dimension; ++axis)
     {
-      const double width = 2 * (parameters.kind == Kind::VectorGradient ? 1 : parameters.grid.spacing[axis]);
+      const double width =
+        2 * (parameters.kind == Kind::VectorGradient && !parameters.physical ? 1 : parameters.grid.spacing[axis]);
       reduction.weights[axis] = 1 / (width * width * static_cast<double>(PixelCount(current.box.size)));
     }
     Reduce(image.GetExecutor(), reduction, current, current.box, average);
@@ -108,13 +107,10 @@ Diffuse(Alternation &                          image,
         const double *                         measuredAverage,
         double                                 givenAverage)
 {
-  Vec<double, 3> spacing = parameters.grid.spacing;
-  spacing[2] = parameters.grid.dimension == 2 ? 1 : spacing[2];
   const auto step = [&](auto diffusion, const auto & makeJob) {
     using Operator = decltype(diffusion);
     const DeviceValues<Operator> onDevice(image.GetExecutor());
-    onDevice.Fill(MakeDiffusionOperator<Operator>{
-      spacing, parameters.timeStep, parameters.conductance, measuredAverage, givenAverage });
+    onDevice.Fill(MakeDiffusionOperator<Operator>{ DiffusionStep(parameters), measuredAverage, givenAverage });
     RunStep(image, makeJob(Deferred<Operator>{ {}, onDevice.Get() }));
   };
   const auto directly = [&image](const auto & diffusion) {
@@ -215,9 +211,7 @@ Run(const Executor &                     executor,
     const Volume target = workspace.Load(input);
     Alternation  flow(eachStep, target, output, parameters.iterations);
     VisitReal(NeedsDouble(output.pixel.type), [&](auto zero) {
-      using Real = decltype(zero);
-      const VectorFlowOperator<Real> step{ static_cast<Real>(parameters.TimeStep()),
-                                           static_cast<Real>(parameters.noiseLevel * parameters.TimeStep()) };
+      const VectorFlowOperator<decltype(zero)> step(parameters);
       for (unsigned int i = 0; i < parameters.iterations; ++i)
       {
         RunStep(flow, DirectJob(step, { flow.Current(), target }, flow.Next()));

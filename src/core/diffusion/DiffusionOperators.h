@@ -3,19 +3,48 @@
 #define CudaImageFeatures_src_DiffusionOperators_h
 
 #include "CudaImageFeatures/Diffusion.h"
+#include "CudaImageFeatures/GradientVectorFlow.h"
 #include "CudaImageFeatures/Stencil.h"
-#include "CudaImageFeatures/detail/Arithmetic.h"
+#include "CudaImageFeatures/detail/Exponents.h"
 #include "core/stencil/Direct.h"
+
+#include <limits>
 
 namespace itk::CudaFeatures::detail
 {
-/** What an iteration of anisotropic diffusion makes of its parameters. Gradients are in a unit that keeps their
- * squares within a float, which is 1 for all but extreme intensities. */
+/** The parameters of one iteration of anisotropic diffusion, in a form that a kernel can take. */
+struct DiffusionStep
+{
+  explicit DiffusionStep(const AnisotropicDiffusionParameters & parameters)
+    : spacing(parameters.grid.spacing)
+    , timeStep(parameters.timeStep)
+    , conductance(parameters.conductance)
+    , physical(parameters.physical)
+  {
+    spacing[2] = parameters.grid.dimension == 2 ? spacing[1] : spacing[2];
+    const double least = Min(spacing[0], Min(spacing[1], spacing[2]));
+    for (unsigned int axis = 0; physical && axis < 3; ++axis)
+    {
+      fluxWeights[axis] = least / spacing[axis];
+    }
+  }
+
+  Vec<double, 3> spacing;
+  Vec<double, 3> fluxWeights{ 1, 1, 1 };
+  double         timeStep;
+  double         conductance;
+  bool           physical;
+};
+
+/** What an iteration makes of its parameters and the image's average gradient. Gradients are in a unit that keeps their
+ * squares within a float. */
 template <typename TReal>
 struct Conductance
 {
   /** For each axis: the unit over the spacing. */
   Vec<TReal, 3> weights;
+  /** For each axis: what its net flux adds to the rate of change. */
+  Vec<TReal, 3> fluxWeights;
   /** The conductance is 2^(rate x squared gradient). */
   TReal rate;
   /** The time step over the unit. */
@@ -24,20 +53,38 @@ struct Conductance
   TReal regularizer;
 
   ITK_CUDA_FEATURES_HOST_DEVICE static Conductance
-  For(const Vec<double, 3> & spacing, double timeStep, double conductance, double averageSquaredGradient)
+  For(const DiffusionStep & given, double averageSquaredGradient)
   {
-    constexpr double ITKsRegularizer = 1e-10;
-    constexpr int    SafeExponent = 40;
-    const double     squaredScale = 2 * conductance * conductance * averageSquaredGradient;
-    const int        exponent = squaredScale > 0 && std::isfinite(squaredScale) ? std::ilogb(squaredScale) / 2 : 0;
-    // Within these bounds the regularizer stays a normal float.
-    const double unit = std::ldexp(1.0, Clamp(Clamp(exponent, -SafeExponent, SafeExponent) - exponent, -44, 70));
+    const auto exponentOfRoot = [](double square) {
+      return square > 0 && std::isfinite(square) ? std::ilogb(square) / 2 : 0;
+    };
+    // An infinite average would turn the conductance off everywhere.
+    const double unknown = given.physical ? 0 * averageSquaredGradient : 0;
+    const double squaredScale = 2 * given.conductance * given.conductance * averageSquaredGradient + unknown;
+    double       unit = 1;
+    double       regularizer = 1e-12;
+    if (given.physical)
+    {
+      constexpr int Most = RealFormat<TReal>::Bias - 30;
+      unit = std::ldexp(1.0, Clamp(-exponentOfRoot(averageSquaredGradient), -Most, +Most));
+      regularizer *= averageSquaredGradient > 0 ? averageSquaredGradient * unit * unit : 1;
+    }
+    else
+    {
+      constexpr double ITKsRegularizer = 1e-10;
+      constexpr int    SafeExponent = 40;
+      const int        exponent = exponentOfRoot(squaredScale);
+      // Within these bounds the regularizer stays a normal float.
+      unit = std::ldexp(1.0, Clamp(Clamp(exponent, -SafeExponent, SafeExponent) - exponent, -44, 70));
+      regularizer = ITKsRegularizer * unit * unit;
+    }
     // As in ITK, a scale of 0 stops the diffusion.
     const bool moves = squaredScale != 0;
-    return { Cast<TReal>(Vec<double, 3>{ unit / spacing[0], unit / spacing[1], unit / spacing[2] }),
+    return { Cast<TReal>(Vec<double, 3>{ unit / given.spacing[0], unit / given.spacing[1], unit / given.spacing[2] }),
+             Cast<TReal>(given.fluxWeights),
              static_cast<TReal>(moves ? -Log2OfE / (squaredScale * unit * unit) : -1),
-             static_cast<TReal>(moves ? timeStep / unit : 0),
-             static_cast<TReal>(ITKsRegularizer * unit * unit) };
+             static_cast<TReal>(moves ? given.timeStep / unit : 0),
+             static_cast<TReal>(regularizer) };
   }
 
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE TReal
@@ -46,15 +93,6 @@ struct Conductance
     return FastExp2(rate * squaredGradient);
   }
 };
-
-/** A component of the pixel that is `a` steps along axis `i` and `b` along another, `j`. */
-template <typename TNeighborhood>
-ITK_CUDA_FEATURES_HOST_DEVICE auto
-Diagonal(const TNeighborhood & at, unsigned int i, int a, unsigned int j, int b, int component = 0)
-{
-  const auto step = [&](unsigned int axis) { return axis == i ? a : axis == j ? b : 0; };
-  return at.Component(component, step(0), step(1), step(2));
-}
 
 /** The gradient half way between two pixels. */
 template <typename TReal>
@@ -102,7 +140,7 @@ struct GradientDiffusionOperator : StencilOperator<TReal, TReal, VDimension>
         const Face<TReal> face = FaceAfter<VDimension>(at, conductance.weights, axis, before);
         return RoundedProduct(face.across, conductance.At(face.squaredLength));
       };
-      change += flux(0) - flux(-1);
+      change = std::fma(conductance.fluxWeights[axis], flux(0) - flux(-1), change);
     }
     return std::fma(conductance.step, change, at(0, 0));
   }
@@ -129,7 +167,7 @@ struct CurvatureDiffusionOperator : StencilOperator<TReal, TReal, VDimension>
         return RoundedProduct(face.across * FastInverseSqrt(face.squaredLength + conductance.regularizer),
                               conductance.At(face.squaredLength));
       };
-      speed += flux(0, forward[axis]) - flux(-1, backward[axis]);
+      speed = std::fma(conductance.fluxWeights[axis], flux(0, forward[axis]) - flux(-1, backward[axis]), speed);
     }
     // The gradient's length, from the neighbours that the level sets move towards.
     const auto upwindLength = [&](TReal scale) {
@@ -187,7 +225,7 @@ struct VectorDiffusionOperator
     ITK_CUDA_FEATURES_UNROLL
     for (int i = 0; i < 6; ++i)
     {
-      faces[i] = conductance.At(faces[i]) * conductance.weights[i / 2];
+      faces[i] = conductance.At(faces[i]) * (conductance.weights[i / 2] * conductance.fluxWeights[i / 2]);
     }
     ITK_CUDA_FEATURES_KEEP_LOOP
     for (int c = 0; c < at.components; ++c)
@@ -211,10 +249,12 @@ struct CurvatureFlowOperator : StencilOperator<TReal, TReal, VDimension>
 {
   explicit CurvatureFlowOperator(const CurvatureFlowParameters & parameters)
     : step(static_cast<TReal>(parameters.timeStep))
+    , leastSlope(parameters.physical ? std::numeric_limits<TReal>::min() : static_cast<TReal>(std::sqrt(1e-9)))
   {
     for (unsigned int axis = 0; axis < VDimension; ++axis)
     {
       weights[axis] = static_cast<TReal>(1 / parameters.grid.spacing[axis]);
+      lostSlope = parameters.physical ? Max(lostSlope, std::numeric_limits<TReal>::epsilon() * weights[axis]) : 0;
     }
   }
 
@@ -223,10 +263,10 @@ struct CurvatureFlowOperator : StencilOperator<TReal, TReal, VDimension>
   ITK_CUDA_FEATURES_HOST_DEVICE TReal
   operator()(const TNeighborhood & at) const
   {
-    constexpr auto         Flat = static_cast<TReal>(1e-9);
+    const TReal            flat = std::fmax(leastSlope, lostSlope * std::fabs(at(0, 0)));
     Vec<TReal, VDimension> slope{};
     Vec<TReal, VDimension> second{};
-    TReal                  steepest = Flat;
+    TReal                  steepest = flat;
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int axis = 0; axis < VDimension; ++axis)
     {
@@ -253,12 +293,16 @@ struct CurvatureFlowOperator : StencilOperator<TReal, TReal, VDimension>
                 (TReal{ 0.5 } * weights[i] * weights[j]) * mixed * (slope[i] * slope[j]);
     }
     const TReal squaredLength = Dot(slope, slope);
-    return squaredLength * steepest * steepest < Flat ? at(0, 0)
-                                                      : std::fma(step, change * FastInverse(squaredLength), at(0, 0));
+    return squaredLength < (flat * scale) * (flat * scale)
+             ? at(0, 0)
+             : std::fma(step, change * FastInverse(squaredLength), at(0, 0));
   }
 
   Vec<TReal, VDimension> weights{};
   TReal                  step;
+  /** A gradient has no direction if it is shorter than the first, or than the second times the pixel. */
+  TReal leastSlope;
+  TReal lostSlope = 0;
 };
 
 // Deep windows share more faces between planes. The curvature's would need too many registers.
@@ -276,6 +320,18 @@ struct VectorFlowOperator
   using InputType = TReal;
   using OutputType = TReal;
 
+  explicit VectorFlowOperator(const GradientVectorFlowParameters & parameters)
+    : rootOfStep(static_cast<TReal>(std::sqrt(parameters.TimeStep())))
+    , limitsStep(parameters.limitsStep)
+  {
+    for (unsigned int axis = 0; axis < parameters.dimension; ++axis)
+    {
+      diffusion[axis] =
+        static_cast<TReal>(parameters.noiseLevel * parameters.TimeStep() * parameters.axisWeights[axis]);
+      ofNeighbors += 2 * diffusion[axis];
+    }
+  }
+
   [[nodiscard]] Vec<int, 3>
   Radius() const
   {
@@ -289,23 +345,30 @@ struct VectorFlowOperator
     TReal         pull = 0;
     for (int c = 0; c < at.components; ++c)
     {
-      pull += timeStep * target[c] * target[c];
+      pull += (rootOfStep * target[c]) * (rootOfStep * target[c]);
     }
+    // The longest step that leaves the result a weighted mean of the target and the neighbours.
+    const bool  isLimited = limitsStep && pull + ofNeighbors > 1;
+    const TReal share = isLimited ? FastInverse(pull + ofNeighbors) : 1;
+    pull = isLimited ? 1 - share * ofNeighbors : pull;
     for (int c = 0; c < at.components; ++c)
     {
       const TReal center = at.Component(c, 0, 0);
-      TReal       laplacian = 0;
+      TReal       spread = 0;
       ITK_CUDA_FEATURES_UNROLL
       for (unsigned int axis = 0; axis < 3; ++axis)
       {
-        laplacian += (at.Along(axis, -1, c) - center) + (at.Along(axis, 1, c) - center);
+        spread += diffusion[axis] * ((at.Along(axis, -1, c) - center) + (at.Along(axis, 1, c) - center));
       }
-      output[c] = center + (pull * (target[c] - center) + diffusion * laplacian);
+      output[c] = center + (pull * (target[c] - center) + share * spread);
     }
   }
 
-  TReal timeStep;
-  TReal diffusion;
+  TReal         rootOfStep;
+  Vec<TReal, 3> diffusion{};
+  /** The weight of all the neighbours together. */
+  TReal ofNeighbors = 0;
+  bool  limitsStep;
 };
 } // namespace itk::CudaFeatures::detail
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "CudaImageFeatures/detail/Frame.h"
 #include "core/gaussian/RowKernel.cuh"
+
+#include <algorithm>
 
 namespace itk::CudaFeatures::detail
 {
@@ -12,9 +15,12 @@ struct CombiningWriter
 {
   static constexpr bool ReadsAnyType = false;
 
-  Combination      combination;
-  unsigned int     dimension;
-  Matrix<float, 3> rotation;
+  Combination  combination;
+  unsigned int dimension;
+  /** Whether there is a field for each element of a tensor. */
+  bool hasTensor;
+  /** Of a vector or a tensor. A vector is always multiplied, as in ITK. */
+  FrameChange<float, 6> rotation;
 
   __device__ __forceinline__ void
   operator()(const LinePass<float> & pass, const RowResults<float> & results) const
@@ -33,7 +39,11 @@ struct CombiningWriter
   __device__ __forceinline__ void
   Write(const RowResults<float> & results, void * destination, ScalarType type) const
   {
-    if (combination == Combination::Tensor)
+    if (combination == Combination::Tensor && rotation.applies)
+    {
+      WriteRotated<TensorLength<VDimension>>(results, destination, type);
+    }
+    else if (combination == Combination::Tensor)
     {
       VisitRealType(type, [&](auto zero) {
         results.StoreComponents<TensorLength<VDimension>>(
@@ -43,13 +53,7 @@ struct CombiningWriter
     }
     else if (combination == Combination::Vector)
     {
-      Vec<float, VDimension> row;
-      ForEachBelow<VDimension>([&](int i) { row[i] = Opaque(rotation[ThreadOfBlock() % VDimension][i]); });
-      VisitRealType(type, [&](auto zero) {
-        results.StoreComponents<VDimension>(static_cast<decltype(zero) *>(destination), [&](const auto & field, int) {
-          return Dot(row, Gathered<VDimension>(field));
-        });
-      });
+      WriteRotated<VDimension>(results, destination, type);
     }
     else if (combination == Combination::Norm)
     {
@@ -58,10 +62,23 @@ struct CombiningWriter
     }
     else
     {
-      WriteScalars(results, destination, type, [](const auto & field) {
-        return field(0) + field(1) + (VDimension == 3 ? field(2) : 0);
+      WriteScalars(results, destination, type, [this](const auto & field) {
+        const float sum = field(0) + field(1) + (VDimension == 3 ? field(2) : 0);
+        return !hasTensor ? sum : sum + (VDimension == 3 ? field(3) + field(4) + field(5) : field(2));
       });
     }
+  }
+
+  template <unsigned int VFields>
+  __device__ __forceinline__ void
+  WriteRotated(const RowResults<float> & results, void * destination, ScalarType type) const
+  {
+    Vec<float, VFields> row;
+    ForEachBelow<VFields>([&](int i) { row[i] = Opaque(rotation.matrix[ThreadOfBlock() % VFields][i]); });
+    VisitRealType(type, [&](auto zero) {
+      results.StoreComponents<VFields>(static_cast<decltype(zero) *>(destination),
+                                       [&](const auto & field, int) { return Dot(row, Gathered<VFields>(field)); });
+    });
   }
 
   template <typename TValue>
@@ -82,7 +99,14 @@ struct CombiningWriter
 void
 LaunchCombiningPass(const GaussianProgram & program, const ScheduledPass & pass, const PassArguments & arguments)
 {
-  const CombiningWriter writer{ program.combination, program.dimension, CastMatrix<float>(program.rotation) };
+  Matrix<double, 6> rotation = TensorFrame(program.rotation, program.dimension);
+  for (unsigned int row = 0; program.combination == Combination::Vector && row < 3; ++row)
+  {
+    std::copy_n(program.rotation[row].values, 3, rotation[row].values);
+  }
+  const CombiningWriter writer{
+    program.combination, program.dimension, pass.fields.size() > program.dimension, FrameChange<float, 6>(rotation)
+  };
   LaunchRows(MakeLinePass<float>(pass, arguments), writer, arguments.stream);
 }
 } // namespace itk::CudaFeatures::detail

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "CudaImageFeatures/detail/Frame.h"
 #include "core/gaussian/RowKernel.cuh"
 
 namespace itk::CudaFeatures::detail
@@ -12,6 +13,7 @@ struct MeasuringWriter
   static constexpr int  Fields = TensorLength<VDimension>;
 
   MeasureEvaluator<VDimension, VApproximate> measure;
+  FrameChange<float, Fields>                 toPhysical;
   ScaleStep                                  step;
   /** The step's, rounded on the host. */
   float initialBest;
@@ -26,8 +28,8 @@ struct MeasuringWriter
       results.ForEach([&](const auto & field, unsigned int element) {
         // Every measure is a float, so a double output is compared as one.
         const float best = step.isFirst ? initialBest : static_cast<float>(output[element]);
-        const auto  value = measure.template As<float>(Gathered<Fields>(field));
-        const bool  wins = value > best;
+        const auto  value = measure.template As<float>(toPhysical(Gathered<Fields>(field)));
+        const bool  wins = (value > best) | (step.measure.propagatesNaN & std::isnan(value));
         if (wins | step.isFirst)
         {
           output[element] = wins ? value : InitialBest(zero);
@@ -72,9 +74,15 @@ struct MeasuringWriter
 
 template <unsigned int VDimension, bool VApproximate>
 void
-Launch(const ScheduledPass & pass, const PassArguments & arguments, const ScaleStep & step)
+Launch(const GaussianProgram & program,
+       const ScheduledPass &   pass,
+       const PassArguments &   arguments,
+       const ScaleStep &       step)
 {
+  constexpr unsigned int           Fields = TensorLength<VDimension>;
+  const FrameChange<float, Fields> toPhysical(Leading<Fields>(TensorFrame(program.rotation, VDimension)));
   const MeasuringWriter<VDimension, VApproximate> writer{ MeasureEvaluator<VDimension, VApproximate>(step.measure),
+                                                          toPhysical,
                                                           step,
                                                           Narrowed(step.initialBest),
                                                           step.scales != nullptr || step.hessians != nullptr };
@@ -90,6 +98,6 @@ LaunchMeasuringPass(const GaussianProgram & program,
 {
   const auto in2D = program.approximate ? Launch<2, true> : Launch<2, false>;
   const auto in3D = program.approximate ? Launch<3, true> : Launch<3, false>;
-  (program.dimension == 2 ? in2D : in3D)(pass, arguments, step);
+  (program.dimension == 2 ? in2D : in3D)(program, pass, arguments, step);
 }
 } // namespace itk::CudaFeatures::detail

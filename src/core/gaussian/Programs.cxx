@@ -14,8 +14,10 @@ namespace
 using Combination = GaussianProgram::Combination;
 using AxisRecursions = Vec<Recursion, 3>;
 
+constexpr const char * SigmaIsNotPositive = "Sigma must be greater than zero, and finite.";
+
 Recursion
-MakeRecursion(const GaussianGrid & grid, unsigned int axis, double sigma, int order, bool normalize)
+MakeRecursion(const Grid & grid, unsigned int axis, double sigma, int order, bool normalize)
 {
   constexpr double LeastSpacing = 1e-8;
   detail::ValidateAxis(axis, grid.dimension);
@@ -26,7 +28,7 @@ MakeRecursion(const GaussianGrid & grid, unsigned int axis, double sigma, int or
   }
   if (!(sigma > 0) || std::isinf(sigma))
   {
-    throw Error("Sigma must be greater than zero, and finite.");
+    throw Error(SigmaIsNotPositive);
   }
   detail::ValidateRecursiveSigma(sigma, grid.spacing[axis], axis);
   if (order < 0 || order > 2)
@@ -39,7 +41,7 @@ MakeRecursion(const GaussianGrid & grid, unsigned int axis, double sigma, int or
 }
 
 GaussianProgram
-EmptyProgram(const GaussianGrid & grid, bool differentiates)
+EmptyProgram(const Grid & grid, bool differentiates)
 {
   detail::ValidateDimension(grid.dimension);
   GaussianProgram program;
@@ -75,11 +77,7 @@ AddSharedPasses(GaussianProgram & program, const std::vector<AxisRecursions> & r
 /** One result for each axis: a derivative along it, and smoothing along the others.
  * As in ITK, the derivative takes the last sigma and the smoothing the others in order, whatever their axes. */
 GaussianProgram
-AxisDerivatives(const GaussianGrid &   grid,
-                const Vec<double, 3> & sigma,
-                int                    order,
-                bool                   normalize,
-                Combination            combination)
+AxisDerivatives(const Grid & grid, const Vec<double, 3> & sigma, int order, bool normalize, Combination combination)
 {
   GaussianProgram             program = EmptyProgram(grid, true);
   std::vector<AxisRecursions> results(grid.dimension);
@@ -111,8 +109,37 @@ detail::ValidateRecursiveSigma(double sigma, double spacing, unsigned int axis)
   }
 }
 
+void
+detail::ValidateLinesForITK(const GaussianProgram & program, const Extent & size)
+{
+  constexpr std::int64_t ShortestLine = 4;
+  for (const auto & pass : program.passes)
+  {
+    if (size[pass.axis] < ShortestLine)
+    {
+      throw Error("The number of pixels along direction " + std::to_string(pass.axis) +
+                  " is less than 4, the least that a recursive Gaussian can filter.");
+    }
+  }
+}
+
 GaussianProgram
-RecursiveGaussian(const GaussianGrid & grid, double sigma, unsigned int axis, int order, bool normalize)
+detail::SmoothingAlongSomeAxes(const Grid & grid, const Vec<double, 3> & sigma)
+{
+  GaussianProgram program = EmptyProgram(grid, false);
+  // ITK's order, which keeps its roundings: the last axis, then the others from x on.
+  for (unsigned int i = 0; i < grid.dimension; ++i)
+  {
+    if (const unsigned int axis = (i + grid.dimension - 1) % grid.dimension; sigma[axis] != 0)
+    {
+      program.passes.push_back({ axis, { { 0, MakeRecursion(grid, axis, sigma[axis], 0, false) } } });
+    }
+  }
+  return program;
+}
+
+GaussianProgram
+RecursiveGaussian(const Grid & grid, double sigma, unsigned int axis, int order, bool normalize)
 {
   GaussianProgram program = EmptyProgram(grid, order > 0);
   program.passes = { { axis, { { 0, MakeRecursion(grid, axis, sigma, order, normalize) } } } };
@@ -120,20 +147,18 @@ RecursiveGaussian(const GaussianGrid & grid, double sigma, unsigned int axis, in
 }
 
 GaussianProgram
-SmoothingRecursiveGaussian(const GaussianGrid & grid, const Vec<double, 3> & sigma)
+SmoothingRecursiveGaussian(const Grid & grid, const Vec<double, 3> & sigma)
 {
-  GaussianProgram program = EmptyProgram(grid, false);
-  // ITK's order, which keeps its roundings: the last axis, then the others from x on.
-  for (unsigned int i = 0; i < grid.dimension; ++i)
+  GaussianProgram program = detail::SmoothingAlongSomeAxes(grid, sigma);
+  if (program.passes.size() < grid.dimension)
   {
-    const unsigned int axis = (i + grid.dimension - 1) % grid.dimension;
-    program.passes.push_back({ axis, { { 0, MakeRecursion(grid, axis, sigma[axis], 0, false) } } });
+    throw Error(SigmaIsNotPositive);
   }
   return program;
 }
 
 GaussianProgram
-GradientRecursiveGaussian(const GaussianGrid & grid, const Vec<double, 3> & sigma, bool normalize)
+GradientRecursiveGaussian(const Grid & grid, const Vec<double, 3> & sigma, bool normalize)
 {
   GaussianProgram program = AxisDerivatives(grid, sigma, 1, normalize, Combination::Vector);
   program.rotation = grid.direction;
@@ -141,19 +166,19 @@ GradientRecursiveGaussian(const GaussianGrid & grid, const Vec<double, 3> & sigm
 }
 
 GaussianProgram
-GradientMagnitudeRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize)
+GradientMagnitudeRecursiveGaussian(const Grid & grid, double sigma, bool normalize)
 {
   return AxisDerivatives(grid, Vec<double, 3>::Filled(sigma), 1, normalize, Combination::Norm);
 }
 
 GaussianProgram
-LaplacianRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize)
+LaplacianRecursiveGaussian(const Grid & grid, double sigma, bool normalize)
 {
   return AxisDerivatives(grid, Vec<double, 3>::Filled(sigma), 2, normalize, Combination::Sum);
 }
 
 GaussianProgram
-HessianRecursiveGaussian(const GaussianGrid & grid, double sigma, bool normalize)
+HessianRecursiveGaussian(const Grid & grid, double sigma, bool normalize)
 {
   GaussianProgram             program = EmptyProgram(grid, true);
   std::vector<AxisRecursions> results;

@@ -24,6 +24,7 @@ ProgramsOf(const MultiScaleMeasure & measure)
   {
     programs.push_back(HessianRecursiveGaussian(measure.grid, sigma, true));
     programs.back().approximate = measure.approximate;
+    programs.back().rotation = measure.frame;
   }
   return programs;
 }

@@ -35,10 +35,11 @@ Validate(const GaussianProgram & program)
     sources = pass.fields.size();
     axesSeen |= 1U << pass.axis;
   }
-  const std::size_t results = program.combination == Combination::None ? 1
-                              : program.combination == Combination::Tensor
-                                ? program.dimension * (program.dimension + 1) / 2
-                                : program.dimension;
+  const std::size_t ofTensor = program.dimension * (program.dimension + 1) / 2;
+  // The Laplacian on a sheared grid sums all the second derivatives.
+  const bool hasTensor =
+    program.combination == Combination::Tensor || (program.combination == Combination::Sum && sources == ofTensor);
+  const std::size_t results = program.combination == Combination::None ? 1 : hasTensor ? ofTensor : program.dimension;
   if (!isSound || sources != results ||
       (results > 1 && (program.passes.size() == 1 || program.passes.back().axis != 0)))
   {

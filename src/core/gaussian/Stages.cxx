@@ -71,16 +71,7 @@ Stages::Stages(const GaussianProgram & program, const Volume & input, const Volu
   , m_InputType(input.pixel.type)
   , m_OutputType(output.pixel.type)
 {
-  constexpr std::int64_t ShortestLine = 4;
   ValidateSize(m_Box.size, program.dimension, m_Components, sizeof(double) * program.OutputsPerComponent());
-  for (const auto & pass : program.passes)
-  {
-    if (m_Box.size[pass.axis] < ShortestLine)
-    {
-      throw Error("The number of pixels along direction " + std::to_string(pass.axis) +
-                  " is less than 4, the least that a recursive Gaussian can filter.");
-    }
-  }
   if (program.OutputsPerComponent() > 1 && !IsRealType(m_OutputType))
   {
     throw Error("Gaussian gradients, Hessians and their measures need an output of float or double.");

@@ -34,13 +34,17 @@ CheckedRadius(const MedianParameters & parameters)
 /** Runs TOperator if the radius is its own. */
 template <typename TOperator>
 bool
-RunIfSmall(const Executor & executor, const Vec<int, 3> & radius, const Volume & input, const Volume & output)
+RunIfSmall(const Executor &    executor,
+           const Vec<int, 3> & radius,
+           bool                propagatesNaN,
+           const Volume &      input,
+           const Volume &      output)
 {
   if constexpr (TOperator::Fits)
   {
     if (radius == TOperator{}.Radius())
     {
-      executor.Run(StencilJob(TOperator{}, input, output));
+      executor.Run(StencilJob(TOperator{ {}, propagatesNaN }, input, output));
       return true;
     }
   }
@@ -56,10 +60,12 @@ Run(const Executor & executor, const MedianParameters & parameters, const Volume
   const Vec<int, 3> radius = CheckedRadius(parameters);
   VisitRealAndDimension(NeedsDouble(input.pixel.type), parameters.dimension, [&](auto zero, auto dimension) {
     using Real = decltype(zero);
-    if (!RunIfSmall<SmallMedianOperator<Real, 1, decltype(dimension)::value>>(executor, radius, input, output) &&
-        !RunIfSmall<SmallMedianOperator<Real, 2, decltype(dimension)::value>>(executor, radius, input, output))
+    if (!RunIfSmall<SmallMedianOperator<Real, 1, decltype(dimension)::value>>(
+          executor, radius, parameters.propagatesNaN, input, output) &&
+        !RunIfSmall<SmallMedianOperator<Real, 2, decltype(dimension)::value>>(
+          executor, radius, parameters.propagatesNaN, input, output))
     {
-      executor.Run(DirectJob(BoxMedianOperator<Real>{ radius }, { input }, output));
+      executor.Run(DirectJob(BoxMedianOperator<Real>{ radius, parameters.propagatesNaN }, { input }, output));
     }
   });
 }

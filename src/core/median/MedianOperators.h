@@ -34,22 +34,33 @@ struct SmallMedianOperator : StencilOperator<TReal, TReal, VDimension>
   ITK_CUDA_FEATURES_HOST_DEVICE TReal
   operator()(const TNeighborhood & at) const
   {
-    const auto two = [&](int first) { return Merge(SortedSlice(at, first), SortedSlice(at, first + 1)); };
+    // Minima and maxima pass over NaN. A sum of magnitudes does not, and runs on units that they leave idle.
+    TReal      magnitudes = 0;
+    const auto one = [&](int step) {
+      const Vec<TReal, SliceLength> slice = SliceAt(at, step);
+      magnitudes += SumOfMagnitudes(slice);
+      return Sorted(slice);
+    };
+    const auto two = [&](int first) { return Merge(one(first), one(first + 1)); };
+    TReal      median = 0;
     if constexpr (VRadius == 1)
     {
-      return MedianOf(two(-1), SortedSlice(at, 1));
+      median = MedianOf(two(-1), one(1));
     }
     else
     {
       const auto four = Merge(two(-2), two(0));
-      return MedianOf(four, SortedSlice(at, 2));
+      median = MedianOf(four, one(2));
     }
+    return propagatesNaN && std::isnan(magnitudes) ? magnitudes : median;
   }
+
+  bool propagatesNaN = false;
 
 private:
   template <typename TNeighborhood>
   ITK_CUDA_FEATURES_HOST_DEVICE static Vec<TReal, SliceLength>
-  SortedSlice(const TNeighborhood & at, int step)
+  SliceAt(const TNeighborhood & at, int step)
   {
     Vec<TReal, SliceLength> slice{};
     ITK_CUDA_FEATURES_UNROLL
@@ -58,7 +69,19 @@ private:
       const int dx = static_cast<int>(i % Width) - VRadius;
       slice[i] = VDimension == 2 ? at(dx, step) : at(dx, static_cast<int>(i / Width) - VRadius, step);
     }
-    return Sorted(slice);
+    return slice;
+  }
+
+  ITK_CUDA_FEATURES_HOST_DEVICE static TReal
+  SumOfMagnitudes(const Vec<TReal, SliceLength> & slice)
+  {
+    TReal sum = std::fabs(slice[0]);
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int i = 1; i < SliceLength; ++i)
+    {
+      sum += std::fabs(slice[i]);
+    }
+    return sum;
   }
 };
 
@@ -80,46 +103,46 @@ struct BoxMedianOperator
   operator()(const DirectNeighborhood<TReal> & at, TReal * output) const
   {
     const int rank = (2 * radius[0] + 1) * (2 * radius[1] + 1) * (2 * radius[2] + 1) / 2;
-    TReal     pivot = at.Component(0, 0, 0);
-    TReal     low = -Infinity;
-    TReal     high = Infinity;
-    // Bounded, since NaN breaks the counts.
-    for (unsigned int pass = 0; low < high && pass < 8 * sizeof(TReal) + 2; ++pass)
+    TReal     low = Infinity;
+    TReal     high = -Infinity;
+    TReal     magnitudes = 0;
+    ForEachInBox(at, [&](TReal value) {
+      low = std::fmin(low, value);
+      high = std::fmax(high, value);
+      magnitudes += std::fabs(value);
+    });
+    if (std::isnan(magnitudes) && (propagatesNaN || high < low))
     {
-      const Partition parts = Divide(at, pivot);
-      if (parts.atMost > rank)
-      {
-        low = std::fmax(low, parts.least);
-        high = parts.greatestAtMost;
-      }
-      else
-      {
-        low = parts.leastAbove;
-        high = std::fmin(high, parts.greatest);
-      }
-      pivot = Between(low, high);
+      *output = magnitudes;
+      return;
+    }
+    const TReal center = at.Component(0, 0, 0);
+    for (TReal pivot = center < high ? center : Between(low, high); low < high; pivot = Between(low, high))
+    {
+      int   atMost = 0;
+      TReal greatestAtMost = -Infinity;
+      TReal leastAbove = Infinity;
+      ForEachInBox(at, [&](TReal value) {
+        atMost += value <= pivot ? 1 : 0;
+        greatestAtMost = value <= pivot ? std::fmax(greatestAtMost, value) : greatestAtMost;
+        leastAbove = value <= pivot ? leastAbove : std::fmin(leastAbove, value);
+      });
+      low = atMost > rank ? low : leastAbove;
+      high = atMost > rank ? greatestAtMost : high;
     }
     *output = low;
   }
 
   Vec<int, 3> radius;
+  bool        propagatesNaN;
 
 private:
   static constexpr auto Infinity = static_cast<TReal>(HUGE_VAL);
 
-  struct Partition
+  template <typename TVisit>
+  ITK_CUDA_FEATURES_HOST_DEVICE void
+  ForEachInBox(const DirectNeighborhood<TReal> & at, const TVisit & visit) const
   {
-    int   atMost = 0;
-    TReal least = Infinity;
-    TReal greatestAtMost = -Infinity;
-    TReal leastAbove = Infinity;
-    TReal greatest = -Infinity;
-  };
-
-  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Partition
-  Divide(const DirectNeighborhood<TReal> & at, TReal pivot) const
-  {
-    Partition parts;
     for (int dz = -radius[2]; dz <= radius[2]; ++dz)
     {
       for (int dy = -radius[1]; dy <= radius[1]; ++dy)
@@ -127,16 +150,10 @@ private:
         const TReal * row = at.Row(dy, dz);
         for (int dx = -radius[0]; dx <= radius[0]; ++dx)
         {
-          const TReal value = row[at.Column(dx)];
-          parts.least = std::fmin(parts.least, value);
-          parts.greatest = std::fmax(parts.greatest, value);
-          parts.atMost += value <= pivot ? 1 : 0;
-          parts.greatestAtMost = value <= pivot ? std::fmax(parts.greatestAtMost, value) : parts.greatestAtMost;
-          parts.leastAbove = value <= pivot ? parts.leastAbove : std::fmin(parts.leastAbove, value);
+          visit(row[at.Column(dx)]);
         }
       }
     }
-    return parts;
   }
 
   /** Half way in the order of all values of the type, so that outliers cost few passes; below `high`. */

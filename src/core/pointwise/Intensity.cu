@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "core/execution/Extremes.h"
-#include "core/execution/Reduction.cuh"
+#include "core/execution/Extremes.cuh"
 #include "core/pointwise/IntensityOperators.h"
 #include "core/pointwise/Pointwise.cuh"
 
@@ -10,24 +9,6 @@ namespace itk::CudaFeatures::detail
 {
 namespace
 {
-template <typename TInput, unsigned int VDimension>
-struct ExtremesReduction
-{
-  using InputType = TInput;
-  using Total = Extremes<WorkingType<TInput, float>>;
-  static constexpr unsigned int Dimension = VDimension;
-  static constexpr int          Radius = 0;
-
-  template <typename TColumn>
-  __device__ Total
-  operator()(const TColumn & column) const
-  {
-    Total total;
-    column.ForEach([&](const auto & at) { total.Include(at(0, 0)); });
-    return total;
-  }
-};
-
 template <typename TReal>
 struct MakeRescaleOperator
 {
@@ -151,11 +132,9 @@ Run(const Executor &                   executor,
     const DeviceValues<Extremes<double>> extremes(executor);
     const Volume                         source = workspace.Load(input);
     VisitScalarType(input.pixel.type, [&](auto zero) {
-      VisitDimension(input.box.size[2] == 1 ? 2 : 3, [&](auto dimension) {
-        using Reduction = ExtremesReduction<decltype(zero), decltype(dimension)::value>;
-        Reduce(
-          executor, Reduction{}, source, output.box, reinterpret_cast<typename Reduction::Total *>(extremes.Get()));
-      });
+      using Input = decltype(zero);
+      FindExtremes<Input>(
+        executor, source, output.box, reinterpret_cast<Extremes<WorkingType<Input, float>> *>(extremes.Get()));
     });
     VisitReal(NeedsDouble(input.pixel.type, output.pixel.type), [&](auto zero) {
       using Operator = RescaleOperator<decltype(zero)>;

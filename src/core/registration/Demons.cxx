@@ -115,6 +115,11 @@ void
 DemonsIteration::Step(const DemonsParameters & parameters)
 {
   Reserve(parameters);
+  if (parameters.physical && m_Contrast.data == nullptr)
+  {
+    m_Contrast = m_Executor.Allocate({ {}, { 1, 1, 1 } }, { m_Field.pixel.type });
+    MeasureContrast(m_Executor, m_Fixed, m_Contrast);
+  }
   if (parameters.kind == Kind::Classic)
   {
     Smooth(parameters.fieldSmoothing, m_Field);
@@ -133,7 +138,7 @@ DemonsIteration::ComputeUpdate(const DemonsParameters & parameters, const Volume
 {
   ApplyForce(m_Executor,
              parameters,
-             { m_Fixed, m_Moving, m_Warped, m_Field, result, m_MovingType },
+             { m_Fixed, m_Moving, m_Warped, m_Field, result, m_MovingType, m_Contrast.data },
              scale,
              static_cast<DemonsSums *>(m_Sums.data));
 }

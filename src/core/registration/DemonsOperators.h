@@ -3,6 +3,7 @@
 #define CudaImageFeatures_src_DemonsOperators_h
 
 #include "CudaImageFeatures/Demons.h"
+#include "CudaImageFeatures/detail/Exponents.h"
 #include "CudaImageFeatures/detail/RealTypes.h"
 #include "core/registration/FieldOperators.h"
 #include "core/registration/Placement.h"
@@ -41,6 +42,8 @@ struct ForceVolumes
   const Volume & result;
   /** Of the moving image before it was converted. */
   ScalarType movingType;
+  /** Of the fixed image, for parameters that are physical. */
+  const void * contrast = nullptr;
 };
 
 /** The mark for "outside" in the warped image. As in ITK, a pixel that has this value anyway counts as outside too. */
@@ -74,37 +77,43 @@ struct ForceOperator
     , scale(static_cast<TReal>(resultScale))
     , outside(static_cast<TReal>(OutsideMark(volumes.movingType, ScalarTypeOf<TReal>)))
     , leastDifference(RoundedUp<TReal>(parameters.intensityDifferenceThreshold))
+    , contrast(static_cast<const TReal *>(parameters.physical ? volumes.contrast : nullptr))
+    // ITK's second force has twice the gradient, and so 4 times the denominator.
+    , leastDenominator(static_cast<TReal>(parameters.physical ? 0
+                                          : VIsClassic        ? 1e-9
+                                                              : 1e-9 / 4))
     , usesFixed(parameters.gradient != DemonsParameters::Gradient::WarpedMoving)
     , usesWarped(parameters.gradient != DemonsParameters::Gradient::Fixed)
   {
-    const Grid & grid = parameters.fixed.grid;
-    double       meanSquaredSpacing = 0;
+    const Grid &            grid = parameters.fixed.grid;
+    const Matrix<double, 3> inverse = parameters.physical ? IndexPerDisplacement(grid) : Matrix<double, 3>{};
+    const auto              counts = [&](unsigned int axis) { return !parameters.physical || fixed.size[axis] > 1; };
+    const int               axes = counts(0) + counts(1) + (VDimension == 3 && counts(VDimension - 1));
+    double                  meanSquaredSpacing = 0;
     for (unsigned int axis = 0; axis < VDimension; ++axis)
     {
-      meanSquaredSpacing += grid.spacing[axis] * grid.spacing[axis] / VDimension;
+      meanSquaredSpacing += counts(axis) ? grid.spacing[axis] * grid.spacing[axis] / axes : 0;
       const double spacing = parameters.moving.grid.spacing[axis];
       inverseMovingSpacing[axis] = static_cast<TReal>(1 / spacing);
       for (unsigned int i = 0; i < VDimension; ++i)
       {
-        toPhysical[i][axis] =
-          static_cast<TReal>(grid.direction[i][axis] / grid.spacing[axis] / (usesFixed && usesWarped ? 2 : 1));
+        const double perIndex = parameters.physical ? inverse[axis][i] : grid.direction[i][axis] / grid.spacing[axis];
+        toPhysical[i][axis] = static_cast<TReal>(perIndex / (usesFixed && usesWarped ? 2 : 1));
         halfSteps[axis][i] = static_cast<TReal>(IndexPerDisplacement(parameters.moving.grid)[i][axis] * spacing / 2);
       }
     }
     // An update is at most half of sqrt(k) long.
     const double longest = VIsClassic ? 0.5 : parameters.maximumUpdateStepLength;
-    inverseK = static_cast<TReal>(longest > 0 ? 1 / (4 * longest * longest * meanSquaredSpacing) : 0);
+    inverseK = static_cast<TReal>(longest > 0 && axes > 0 ? 1 / (4 * longest * longest * meanSquaredSpacing) : 0);
   }
 
   ITK_CUDA_FEATURES_HOST_DEVICE Total
   operator()(const Index & index, std::int64_t offset) const
   {
-    // ITK's second force has twice the gradient, and so 4 times the denominator.
-    constexpr auto LeastDenominator = static_cast<TReal>(VIsClassic ? 1e-9 : 1e-9 / 4);
-    const bool     accumulates = result == field;
-    const Vector   displacement = VIsClassic || VMapsGradient || accumulates ? field[offset] : Vector{};
-    const Index    inFixed = ScaledSum(1, index, startInFixed);
-    const TReal *  fixedPixel = fixed.pixels + OffsetOf(inFixed, fixed.size);
+    const bool    accumulates = result == field;
+    const Vector  displacement = VIsClassic || VMapsGradient || accumulates ? field[offset] : Vector{};
+    const Index   inFixed = ScaledSum(1, index, startInFixed);
+    const TReal * fixedPixel = fixed.pixels + OffsetOf(inFixed, fixed.size);
 
     Vector gradient{};
     if constexpr (VMapsGradient)
@@ -136,11 +145,32 @@ struct ForceOperator
       difference = *fixedPixel - warped.pixels[offset];
     }
 
-    const TReal  denominator = Dot(gradient, gradient) + difference * inverseK * difference;
-    const bool   rests = !inside || std::fabs(difference) < leastDifference || denominator < LeastDenominator;
-    const Vector update = rests ? Vector{} : ScaledSum(difference / denominator, gradient);
+    const TReal  least = contrast != nullptr ? leastDifference * *contrast : leastDifference;
+    const bool   rests = !inside || std::fabs(difference) < least || difference == 0;
+    const Vector update = rests ? Vector{} : Update(difference, gradient);
     result[offset] = ScaledSum(scale, update, accumulates ? displacement : Vector{});
     return inside ? Total{ difference * difference, Dot(update, update), 1 } : Total{};
+  }
+
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Vector
+  Update(TReal difference, Vector gradient) const
+  {
+    const auto denominatorOf = [&] { return Dot(gradient, gradient) + difference * inverseK * difference; };
+    TReal      denominator = denominatorOf();
+    if (denominator < leastDenominator)
+    {
+      return {};
+    }
+    if (denominator < TReal{ 0x1p-80 } || denominator > TReal{ 0x1p120 })
+    {
+      // The squares are near the ends of a float's range. A common factor does not change the update.
+      const int   exponent = Max(CommonExponent(gradient), CommonExponent(Vec<TReal, 1>{ difference }));
+      const TReal factor = PowerOfTwo<TReal>(-exponent);
+      gradient = ScaledSum(factor, gradient);
+      difference *= factor;
+      denominator = Max(denominatorOf(), TReal{ 0x1p-120 });
+    }
+    return ScaledSum(difference / denominator, gradient);
   }
 
   /** Central, and 0 at the edge. */
@@ -207,9 +237,12 @@ struct ForceOperator
   TReal                      scale;
   TReal                      outside;
   TReal                      leastDifference;
-  bool                       usesFixed;
-  bool                       usesWarped;
-  TReal                      inverseK{};
+  /** Unless null, the unit of the least difference. */
+  const TReal * contrast;
+  TReal         leastDenominator;
+  bool          usesFixed;
+  bool          usesWarped;
+  TReal         inverseK{};
   /** From the sum of the differences that are used to their mean gradient. */
   Matrix<TReal, VDimension> toPhysical{};
   /** Half a spacing along each physical axis, as a step in the moving image's index. */

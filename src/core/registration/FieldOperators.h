@@ -2,25 +2,27 @@
 #ifndef CudaImageFeatures_src_FieldOperators_h
 #define CudaImageFeatures_src_FieldOperators_h
 
-#include "core/registration/Sampling.h"
+#include "core/registration/Placement.h"
 
 // Per-pixel code for displacement fields. An operator is called with a pixel's index and its offset in pixels.
 namespace itk::CudaFeatures::detail
 {
-/** What becomes of an interpolated value in the pixel type that ITK stores it in. */
+/** What becomes of an interpolated value in the pixel type that it is stored in. */
 enum class Storage
 {
   Unchanged,
   Float,
-  Integer
+  Truncated,
+  Rounded
 };
 
 inline Storage
-StorageOf(ScalarType type)
+StorageOf(ScalarType type, bool rounds)
 {
   return type == ScalarTypeOf<double>  ? Storage::Unchanged
          : type == ScalarTypeOf<float> ? Storage::Float
-                                       : Storage::Integer;
+         : rounds                      ? Storage::Rounded
+                                       : Storage::Truncated;
 }
 
 /** Truncates the sum without rounding it first: ITK's doubles make 99 of 100 - 1e-9, and a float would not. */
@@ -59,22 +61,49 @@ struct WarpOperator
   TReal                          padding;
   bool                           interpolates;
   Storage                        storage;
+  bool                           propagatesNaN = false;
 
   ITK_CUDA_FEATURES_HOST_DEVICE void
   operator()(const PixelIndex<VDimension> & index, std::int64_t offset) const
   {
-    const auto position = toInput(ScaledSum(1, index, start), field[offset]);
-    TReal      value = padding;
+    const Vec<TReal, VDimension> displacement = field[offset];
+    const auto                   position = toInput(ScaledSum(1, index, start), displacement);
+    TReal                        value = padding;
     if (input.Contains(position))
     {
       const Sample<TReal> sample = interpolates
                                      ? input.Interpolate(position)
                                      : Sample<TReal>{ input.pixels[OffsetOf(position.nearest, input.size)], 0 };
-      value = storage == Storage::Integer ? Truncated(sample) : sample.nearest + sample.change;
+      value = storage == Storage::Truncated ? Truncated(sample) : sample.nearest + sample.change;
+      value = storage == Storage::Rounded ? std::rint(value) : value;
+    }
+    else if (propagatesNaN && std::isnan(Dot(displacement, displacement)))
+    {
+      value = static_cast<TReal>(NAN);
     }
     output[offset] = storage == Storage::Float ? static_cast<float>(value) : value;
   }
 };
+
+/** The operator for a whole output, whose pixels and field a piece may then replace with its own. */
+template <typename TReal, unsigned int VDimension>
+WarpOperator<TReal, VDimension>
+MakeWarpOperator(const WarpParameters & parameters,
+                 const Volume &         input,
+                 const Volume &         field,
+                 const Volume &         output,
+                 ScalarType             storedType)
+{
+  return { SamplerOf<TReal, VDimension>(input),
+           MapBetween<TReal, VDimension>(parameters.output, output.box, parameters.input, input.box),
+           {},
+           VectorsOf<TReal, VDimension>(field),
+           static_cast<TReal *>(output.data),
+           static_cast<TReal>(parameters.edgePaddingValue),
+           parameters.interpolation == WarpParameters::Interpolation::Linear,
+           StorageOf(storedType, parameters.rounds),
+           parameters.propagatesNaN };
+}
 
 /** A field at the pixels of another grid. */
 template <typename TReal, unsigned int VDimension>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/detail/Conversion.h"
+#include "core/registration/Contrast.h"
 #include "core/registration/Passes.h"
 #include "core/registration/PixelKernels.cuh"
 #include "core/registration/SmoothingOperator.h"
@@ -19,13 +20,6 @@ VisitTypesOf(const Volume & field, const TVisitor & visitor)
   VisitRealAndDimension(NeedsDouble(field.pixel.type), field.pixel.components, visitor);
 }
 
-template <typename TVisitor>
-void
-VisitFlag(bool flag, const TVisitor & visitor)
-{
-  flag ? visitor(std::true_type{}) : visitor(std::false_type{});
-}
-
 template <typename TOperator>
 __global__ void
 __launch_bounds__(Tuning::SmoothingThreads) SmoothingKernel(const TOperator smooth, unsigned int blocksOfASlab)
@@ -34,6 +28,19 @@ __launch_bounds__(Tuning::SmoothingThreads) SmoothingKernel(const TOperator smoo
   if (thread < smooth.ThreadsOfASlab())
   {
     smooth(thread, blockIdx.x / blocksOfASlab);
+  }
+}
+
+template <typename TReal>
+__global__ void
+ContrastKernel(const TReal * pixels, std::int64_t count, TReal * contrast)
+{
+  __shared__ Vec<TReal, ContrastGroups> largestSteps;
+  largestSteps[threadIdx.x] = LargestStepOfGroup(pixels, count, threadIdx.x);
+  __syncthreads();
+  if (threadIdx.x == 0)
+  {
+    *contrast = ContrastOf(largestSteps);
   }
 }
 
@@ -132,18 +139,13 @@ WarpOnGrid(const Executor &       executor,
   VisitRealAndDimension(NeedsDouble(input.pixel.type), field.pixel.components, [&](auto zero, auto dimension) {
     using Real = decltype(zero);
     constexpr unsigned int Dimension = decltype(dimension)::value;
-    const auto toInput = MapBetween<Real, Dimension>(parameters.output, output.box, parameters.input, input.box);
-    Job        job({ field }, { output });
+    const auto             whole = MakeWarpOperator<Real, Dimension>(parameters, input, field, output, storedType);
+    Job                    job({ field }, { output });
     job.compute = [&](const Piece & piece) {
-      const WarpOperator<Real, Dimension> warp{ SamplerOf<Real, Dimension>(input),
-                                                toInput,
-                                                ToPixelIndex<Dimension>(
-                                                  piece.region.RelativeTo(output.box.start).start),
-                                                static_cast<const Vec<Real, Dimension> *>(piece.inputs[0]),
-                                                static_cast<Real *>(piece.outputs[0]),
-                                                static_cast<Real>(parameters.edgePaddingValue),
-                                                parameters.interpolation == WarpParameters::Interpolation::Linear,
-                                                StorageOf(storedType) };
+      auto warp = whole;
+      warp.start = ToPixelIndex<Dimension>(piece.region.RelativeTo(output.box.start).start);
+      warp.field = static_cast<const Vec<Real, Dimension> *>(piece.inputs[0]);
+      warp.output = static_cast<Real *>(piece.outputs[0]);
       LaunchForEachPixel<Dimension>(warp, piece.region.size, piece.stream);
     };
     executor.Run(Converting(job, ScalarTypeOf<Real>, ScalarTypeOf<Real>));
@@ -164,6 +166,24 @@ LongestSquaredLength(const Executor & executor, const Volume & field)
     squaredLength = Dot(vector, vector);
   });
   return squaredLength;
+}
+
+void
+MeasureContrast(const Executor & executor, const Volume & image, const Volume & contrast)
+{
+  VisitReal(NeedsDouble(image.pixel.type), [&](auto zero) {
+    using Real = decltype(zero);
+    executor.Queue([&](Stream stream) {
+      LaunchKernel(ContrastKernel<Real>,
+                   1,
+                   ContrastGroups,
+                   0,
+                   stream,
+                   static_cast<const Real *>(image.data),
+                   PixelCount(image.box.size),
+                   static_cast<Real *>(contrast.data));
+    });
+  });
 }
 
 bool

@@ -49,6 +49,10 @@ WarpOnGrid(const Executor &       executor,
 double
 LongestSquaredLength(const Executor & executor, const Volume & field);
 
+/** `contrast` is a single value; see Contrast.h. */
+void
+MeasureContrast(const Executor & executor, const Volume & image, const Volume & contrast);
+
 /** Whether SmoothInOnePass takes these taps. */
 bool
 IsShort(const FieldSmoothing & smoothing);

@@ -35,6 +35,8 @@ struct Driver
     FindInDriver<decltype(cuDevicePrimaryCtxRetain)>("cuDevicePrimaryCtxRetain");
   decltype(&cuDevicePrimaryCtxRelease) release =
     FindInDriver<decltype(cuDevicePrimaryCtxRelease)>("cuDevicePrimaryCtxRelease");
+  decltype(&cuDevicePrimaryCtxGetState) getState =
+    FindInDriver<decltype(cuDevicePrimaryCtxGetState)>("cuDevicePrimaryCtxGetState");
 };
 
 const Driver &
@@ -77,6 +79,25 @@ ExchangeContext(Context context) noexcept // NOLINT(bugprone-exception-escape): 
     GetDriver().setCurrent(context);
   }
   return previous;
+}
+
+void
+FinishAllDevices() noexcept // NOLINT(bugprone-exception-escape): the same.
+{
+  int count = 0;
+  ReleaseQuietly([&count] { return cudaGetDeviceCount(&count); });
+  for (int device = 0; device < count; ++device)
+  {
+    unsigned int flags = 0;
+    int          isActive = 0;
+    Context      context = nullptr;
+    if (GetDriver().getState(device, &flags, &isActive) == CUDA_SUCCESS && isActive != 0 &&
+        GetDriver().retain(&context, device) == CUDA_SUCCESS)
+    {
+      ReleaseIn(context, [] { return cudaDeviceSynchronize(); });
+      GetDriver().release(device);
+    }
+  }
 }
 
 DeviceScope::DeviceScope(int device)

@@ -12,7 +12,7 @@ using Context = CUctx_st *;
 void
 KeepContextAlive(int device);
 
-// These two are for use once CUDA has started.
+// These three are for use once CUDA has started.
 
 Context
 CurrentContext() noexcept;
@@ -20,6 +20,10 @@ CurrentContext() noexcept;
 /** Returns the context that was current. */
 Context
 ExchangeContext(Context context) noexcept;
+
+/** Waits for what anyone in the process has queued on any device. It starts no context. */
+void
+FinishAllDevices() noexcept;
 
 /** ReleaseQuietly in the context of the thing's making. On a thread with none, it would create one on device 0. */
 template <typename TCall>

@@ -4,8 +4,10 @@
 #include "CudaImageFeatures/detail/Immortal.h"
 #include "core/runtime/Context.h"
 #include "core/runtime/Counters.h"
+#include "core/runtime/HostMemory.h"
 
 #include <algorithm>
+#include <fstream>
 #include <list>
 #include <mutex>
 
@@ -102,6 +104,13 @@ private:
     std::size_t available = 0;
     std::size_t total = 0;
     ITK_CUDA_FEATURES_CALL(cudaMemGetInfo, &available, &total);
+    int isIntegrated = 0;
+    ITK_CUDA_FEATURES_CALL(cudaDeviceGetAttribute, &isIntegrated, cudaDevAttrIntegrated, ResolveDevice(CurrentDevice));
+    if (isIntegrated != 0)
+    {
+      // Such a GPU shares the host's memory, and the driver counts the page cache as used.
+      available = std::max(available, AvailableHostBytes(std::ifstream("/proc/meminfo")));
+    }
     m_MostCachedBytes = total / CacheDivisor;
     return available - std::min(available, HeadroomBytes);
   }

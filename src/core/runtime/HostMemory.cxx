@@ -60,6 +60,7 @@ public:
   {
     if (m_Bytes > 0)
     {
+      FinishAllDevices(); // A copy that the buffer's owner has queued may still be reading it.
       ReleaseIn(m_Context, [this] { return cudaHostUnregister(m_Buffer); });
       GetCounters().pinnedBytes -= m_Bytes;
     }
@@ -163,15 +164,28 @@ HostMemoryBytes()
   return bytes;
 }
 
+std::size_t
+AvailableHostBytes(std::istream && meminfo)
+{
+  for (std::string name; meminfo >> name;)
+  {
+    if (std::size_t kibibytes = 0; name == "MemAvailable:" && meminfo >> kibibytes)
+    {
+      return kibibytes << 10;
+    }
+  }
+  return 0;
+}
+
 void *
 AllocateOnHost(std::size_t bytes) noexcept
 {
-  auto &                pool = Immortal<Pool>();
-  const std::lock_guard lock(pool.mutex);
-  const auto            found = std::find_if(pool.kept.begin(), pool.kept.end(), [bytes](const Buffer & kept) {
+  auto &           pool = Immortal<Pool>();
+  std::unique_lock lock(pool.mutex);
+  const auto       found = std::find_if(pool.kept.begin(), pool.kept.end(), [bytes](const Buffer & kept) {
     return kept.bytes >= bytes && kept.bytes - bytes <= bytes / 4;
   });
-  Buffer                buffer{ nullptr, bytes };
+  Buffer           buffer{ nullptr, bytes };
   if (found != pool.kept.end())
   {
     buffer = std::move(*found);
@@ -186,6 +200,13 @@ AllocateOnHost(std::size_t bytes) noexcept
   if (buffer.memory != nullptr)
   {
     pool.inUse.insert_or_assign(buffer.memory, buffer);
+  }
+  lock.unlock();
+  // An asynchronous copy from ordinary memory has read it on return, so its last owner may have freed it at once. From
+  // pinned memory that copy may not have begun.
+  if (buffer.Lease())
+  {
+    FinishAllDevices();
   }
   return buffer.memory;
 }

@@ -4,8 +4,14 @@
 
 #include "CudaImageFeatures/detail/Memory.h"
 
+#include <istream>
+
 namespace itk::CudaFeatures::detail
 {
+/** What Linux could lend without swapping, from the text of /proc/meminfo. It is 0 if that does not say. */
+CudaImageFeatures_EXPORT std::size_t
+                         AvailableHostBytes(std::istream && meminfo);
+
 /** Frees the buffers that are kept for reuse, and unpins the others. */
 void
 ReleaseHostMemory() noexcept;

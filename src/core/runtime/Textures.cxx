@@ -108,6 +108,15 @@ DestroyFinished(Context context, std::size_t patience) noexcept
 }
 } // namespace
 
+std::weak_ptr<void>
+LifeOfCapture(Stream stream)
+{
+  cudaStreamCaptureStatus capture{};
+  cudaGraph_t             graph{};
+  ITK_CUDA_FEATURES_CALL(cudaStreamGetCaptureInfo, stream, &capture, nullptr, &graph);
+  return capture == cudaStreamCaptureStatusActive ? LifeOf(graph) : std::weak_ptr<void>();
+}
+
 void
 DestroyAllTextures()
 {
@@ -127,17 +136,15 @@ LaunchWithTexture(const void *                                    texels,
                   Stream                                          stream,
                   const std::function<void(unsigned long long)> & launch)
 {
-  const RelaxedCapture    relaxed;
-  cudaStreamCaptureStatus capture{};
-  cudaGraph_t             graph{};
-  ITK_CUDA_FEATURES_CALL(cudaStreamGetCaptureInfo, stream, &capture, nullptr, &graph);
-  auto &                  inUse = Immortal<TexturesInUse>();
-  std::list<TextureInUse> entry;
-  OwnedTexture            texture = MakeTexture(texels, bytes);
+  const RelaxedCapture      relaxed;
+  const std::weak_ptr<void> graph = LifeOfCapture(stream);
+  auto &                    inUse = Immortal<TexturesInUse>();
+  std::list<TextureInUse>   entry;
+  OwnedTexture              texture = MakeTexture(texels, bytes);
   entry.push_back({ CurrentContext(), std::move(texture) });
-  if (capture == cudaStreamCaptureStatusActive)
+  if (!graph.expired())
   {
-    entry.front().graph = LifeOf(graph);
+    entry.front().graph = graph;
     launch(entry.front().texture.Get());
     const std::lock_guard lock(inUse.mutex);
     inUse.captured.remove_if(GraphIsGone);

@@ -5,9 +5,9 @@
 #include "CudaImageFeatures/Stencil.cuh"
 #include "CudaImageFeatures/detail/FloatPair.h"
 #include "CudaImageFeatures/detail/StencilJob.h"
-#include "core/execution/Extremes.h"
-#include "core/execution/Reduction.cuh"
+#include "core/execution/Extremes.cuh"
 #include "core/pointwise/Pointwise.cuh"
+#include "core/stencil/ShearedLaplacian.h"
 
 namespace itk::CudaFeatures::detail
 {
@@ -22,7 +22,8 @@ struct UnsharpOperator : PointwiseOperator<TReal>
   operator()(TReal value, TReal smoothed) const
   {
     const TReal detail = value - smoothed;
-    const TReal excess = detail > threshold ? detail - threshold : -detail > threshold ? detail + threshold : 0;
+    const TReal within = propagatesNaN ? 0 * detail : 0;
+    const TReal excess = detail > threshold ? detail - threshold : -detail > threshold ? detail + threshold : within;
     return Clamp(value + RoundedProduct(excess, amount), lowest, highest);
   }
 
@@ -30,6 +31,7 @@ struct UnsharpOperator : PointwiseOperator<TReal>
   TReal threshold;
   TReal lowest;
   TReal highest;
+  bool  propagatesNaN;
 };
 
 template <typename TReal, unsigned int VDimension>
@@ -56,11 +58,21 @@ struct Ranges
 {
   Extremes<TReal> input;
   Extremes<TReal> laplacian;
+  /** Zero, or NaN if a pixel is not finite and that is to count. */
+  TReal unknown = 0;
 
   friend __device__ Ranges
   operator+(const Ranges & a, const Ranges & b)
   {
-    return { a.input + b.input, a.laplacian + b.laplacian };
+    return { a.input + b.input, a.laplacian + b.laplacian, a.unknown + b.unknown };
+  }
+
+  /** The factor that gives the Laplacian the input's range. */
+  [[nodiscard]] __device__ TReal
+  Gain() const
+  {
+    const auto width = [](const Extremes<TReal> & range) { return double{ range.greatest } - range.least; };
+    return static_cast<TReal>(width(laplacian) == 0 ? 0 : width(input) / width(laplacian)) + unknown;
   }
 };
 
@@ -80,11 +92,14 @@ struct RangesReduction
     column.ForEach([&](const auto & at) {
       total.input.Include(at(0, 0));
       total.laplacian.Include(laplacian(at));
+      total.unknown += 0 * at(0, 0);
     });
+    total.unknown = propagatesNaN ? total.unknown : 0;
     return total;
   }
 
   ScaledLaplacian<TReal, VDimension> laplacian;
+  bool                               propagatesNaN;
 };
 
 /** ITK also restores the mean. With zero flux at the edges the Laplacian's own is 0, so that only undoes its shifts. */
@@ -112,20 +127,47 @@ struct MakeSharpeningOperator
   __device__ SharpeningOperator<TReal, VDimension>
              operator()(int) const
   {
-    const auto   width = [](const Extremes<TReal> & range) { return double{ range.greatest } - range.least; };
-    const double gain = width(ranges->laplacian) == 0 ? 0 : width(ranges->input) / width(ranges->laplacian);
-    return { {}, laplacian, static_cast<TReal>(gain), ranges->input };
+    return { {}, laplacian, ranges->Gain(), ranges->input };
+  }
+};
+
+/** The same step for a Laplacian that has been stored. */
+template <typename TReal>
+struct SubtractionOperator : PointwiseOperator<TReal>
+{
+  static constexpr int Inputs = 2;
+
+  __device__ TReal
+  operator()(TReal value, TReal laplacian) const
+  {
+    return Clamp(value - gain * laplacian, range.least, range.greatest);
+  }
+
+  TReal           gain;
+  Extremes<TReal> range;
+};
+
+template <typename TReal>
+struct MakeSubtractionOperator
+{
+  const Ranges<TReal> * ranges;
+
+  __device__ SubtractionOperator<TReal>
+             operator()(int) const
+  {
+    return { {}, ranges->Gain(), ranges->input };
   }
 };
 
 template <typename TReal, unsigned int VDimension>
 void
-Sharpen(const Workspace & workspace, const Grid & grid, const Volume & input, const Volume & output)
+Sharpen(const Workspace &                     workspace,
+        const LaplacianSharpeningParameters & parameters,
+        const Volume &                        input,
+        const Volume &                        output)
 {
-  using Operator = SharpeningOperator<TReal, VDimension>;
   const Portion                     half(workspace.executor, 0.5);
   const DeviceValues<Ranges<TReal>> ranges(half);
-  const DeviceValues<Operator>      sharpening(half);
   const bool                        converts = input.pixel.type != ScalarTypeOf<TReal>;
   const Volume                      source =
     converts ? workspace.Temporary(input.box, PixelFormat{ ScalarTypeOf<TReal> }) : workspace.Load(input);
@@ -133,15 +175,33 @@ Sharpen(const Workspace & workspace, const Grid & grid, const Volume & input, co
   {
     Run(half, CastParameters{}, input, source);
   }
-  // The gain undoes any common factor, so the weights are relative, which keeps them within a float.
+  // The gain undoes any common factor, so the spacing is relative, which keeps the weights within a float.
+  Grid                               grid = parameters.grid;
   ScaledLaplacian<TReal, VDimension> laplacian{};
   for (unsigned int axis = 0; axis < VDimension; ++axis)
   {
-    laplacian.weights[axis] = static_cast<TReal>(std::pow(grid.spacing[0] / grid.spacing[axis], 2));
+    grid.spacing[axis] /= parameters.grid.spacing[0];
+    laplacian.weights[axis] = static_cast<TReal>(std::pow(grid.spacing[axis], -2));
   }
-  Reduce(half, RangesReduction<TReal, VDimension>{ laplacian }, source, source.box, ranges.Get());
-  sharpening.Fill(MakeSharpeningOperator<TReal, VDimension>{ laplacian, ranges.Get() });
-  half.Run(StencilJob(Deferred<Operator>{ {}, sharpening.Get() }, source, output));
+  Reduce(
+    half, RangesReduction<TReal, VDimension>{ laplacian, parameters.propagatesNaN }, source, source.box, ranges.Get());
+  if (!parameters.isSheared)
+  {
+    using Operator = SharpeningOperator<TReal, VDimension>;
+    const DeviceValues<Operator> sharpening(half);
+    sharpening.Fill(MakeSharpeningOperator<TReal, VDimension>{ laplacian, ranges.Get() });
+    half.Run(StencilJob(Deferred<Operator>{ {}, sharpening.Get() }, source, output));
+    return;
+  }
+  // A reduction sees no diagonal neighbours, so this Laplacian is stored, and its range replaces the one above.
+  using Operator = SubtractionOperator<TReal>;
+  const Portion                quarter(half, 0.5);
+  const DeviceValues<Operator> subtraction(quarter);
+  const Volume                 stored = workspace.Temporary(source.box, source.pixel);
+  Run(quarter, ShearedLaplacianParameters{ grid }, source, stored);
+  FindExtremes<TReal>(quarter, stored, stored.box, &ranges.Get()->laplacian);
+  subtraction.Fill(MakeSubtractionOperator<TReal>{ ranges.Get() });
+  quarter.Run(PointwiseJob(Deferred<Operator>{ {}, subtraction.Get() }, { source, stored }, output));
 }
 } // namespace
 
@@ -158,7 +218,7 @@ Run(const Executor & executor, const UnsharpMaskParameters & parameters, const V
   {
     range = RangeOf(output.pixel.type);
   }
-  const GaussianProgram smoothing = SmoothingRecursiveGaussian(parameters.grid, parameters.sigma);
+  const GaussianProgram smoothing = SmoothingAlongSomeAxes(parameters.grid, parameters.sigma);
   WithWorkspace(executor, [&](const Workspace & workspace) {
     const Volume smoothed = workspace.Temporary(input.box, PixelFormat{ ScalarTypeOf<float> });
     const Volume source = workspace.Load(input);
@@ -169,7 +229,9 @@ Run(const Executor & executor, const UnsharpMaskParameters & parameters, const V
         Cast<Real>(Vec<double, 4>{ parameters.amount, parameters.threshold, range[0], range[1] });
       Portion(executor, 0.3)
         .Run(PointwiseJob(
-          UnsharpOperator<Real>{ {}, values[0], values[1], values[2], values[3] }, { source, smoothed }, output));
+          UnsharpOperator<Real>{ {}, values[0], values[1], values[2], values[3], parameters.propagatesNaN },
+          { source, smoothed },
+          output));
     });
   });
 }
@@ -185,7 +247,7 @@ Run(const Executor &                      executor,
   WithWorkspace(executor, [&](const Workspace & workspace) {
     VisitRealAndDimension(
       NeedsDouble(input.pixel.type, output.pixel.type), parameters.grid.dimension, [&](auto zero, auto dimension) {
-        Sharpen<decltype(zero), decltype(dimension)::value>(workspace, parameters.grid, input, output);
+        Sharpen<decltype(zero), decltype(dimension)::value>(workspace, parameters, input, output);
       });
   });
 }

@@ -70,6 +70,24 @@ private:
   }
 };
 
+/** A component of the pixel that is `a` steps along axis `i` and `b` along another, `j`, in any neighbourhood. */
+template <typename TNeighborhood>
+ITK_CUDA_FEATURES_HOST_DEVICE auto
+Diagonal(const TNeighborhood & at, unsigned int i, int a, unsigned int j, int b, int component = 0)
+{
+  const auto step = [&](unsigned int axis) { return axis == i ? a : axis == j ? b : 0; };
+  return at.Component(component, step(0), step(1), step(2));
+}
+
+/** The derivative along both of two axes, per pixel. */
+template <typename TNeighborhood>
+ITK_CUDA_FEATURES_HOST_DEVICE auto
+MixedDifference(const TNeighborhood & at, unsigned int i, unsigned int j)
+{
+  const auto across = [&](int a) { return Diagonal(at, i, a, j, 1) - Diagonal(at, i, a, j, -1); };
+  return (across(1) - across(-1)) / 4;
+}
+
 /** With this, coordinates and offsets together fit an int. */
 inline constexpr std::int64_t LongestDirectAxis = 1'000'000'000;
 } // namespace itk::CudaFeatures::detail

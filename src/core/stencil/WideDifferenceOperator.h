@@ -3,6 +3,7 @@
 #define CudaImageFeatures_src_WideDifferenceOperator_h
 
 #include "CudaImageFeatures/DifferenceOfGaussians.h"
+#include "CudaImageFeatures/detail/Frame.h"
 #include "core/stencil/Direct.h"
 
 namespace itk::CudaFeatures::detail
@@ -15,11 +16,23 @@ struct WideDifferenceOperator
 
   WideDifferenceOperator(const DifferenceOfGaussiansGradientParameters & parameters, const Box & whole)
     : dimension(parameters.dimension)
-    , reversed(parameters.reversed)
-    // Past the first axis's length, every width gives zeros.
-    , width(static_cast<int>(Min<std::int64_t>(parameters.width, Min(whole.size[0], LongestDirectAxis))))
+    // Past the longest axis, every width reads the same pixels.
+    , width(static_cast<int>(
+        Min<std::int64_t>(parameters.width,
+                          Min(Max(whole.size[0], Max(whole.size[1], whole.size[2])), LongestDirectAxis))))
     , image(whole)
-  {}
+    , isGradient(parameters.grid.has_value())
+  {
+    if (parameters.grid)
+    {
+      Grid grid = *parameters.grid;
+      for (double & spacing : grid.spacing.values)
+      {
+        spacing *= 2.0 * parameters.width;
+      }
+      toGradient = CastMatrix<TOutput>(FramePerPixel(grid));
+    }
+  }
 
   [[nodiscard]] Vec<int, 3>
   Radius() const
@@ -30,6 +43,39 @@ struct WideDifferenceOperator
   ITK_CUDA_FEATURES_HOST_DEVICE void
   operator()(const DirectNeighborhood<TInput> & at, TOutput * output) const
   {
+    Vec<TOutput, 3> differences{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < 3; ++axis)
+    {
+      if (axis < dimension)
+      {
+        // In the input's own arithmetic, as in ITK.
+        differences[axis] = static_cast<TOutput>(at.Along(axis, width) - at.Along(axis, -width));
+      }
+    }
+    const Vec<TOutput, 3> result = isGradient     ? Multiply(toGradient, differences)
+                                   : IsInside(at) ? differences
+                                                  : Vec<TOutput, 3>{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < 3; ++axis)
+    {
+      if (axis < dimension)
+      {
+        output[axis] = result[axis];
+      }
+    }
+  }
+
+  unsigned int       dimension;
+  int                width;
+  Box                image;
+  bool               isGradient;
+  Matrix<TOutput, 3> toGradient{};
+
+private:
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE bool
+  IsInside(const DirectNeighborhood<TInput> & at) const
+  {
     bool inside = true;
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int axis = 0; axis < 3; ++axis)
@@ -37,22 +83,8 @@ struct WideDifferenceOperator
       inside &= axis >= dimension ||
                 (at.Position(axis) >= image.start[axis] + width && at.Position(axis) < image.End(axis) - width);
     }
-    ITK_CUDA_FEATURES_UNROLL
-    for (unsigned int axis = 0; axis < 3; ++axis)
-    {
-      if (axis < dimension)
-      {
-        // In the input's own arithmetic, as in ITK.
-        output[reversed ? dimension - 1 - axis : axis] =
-          inside ? static_cast<TOutput>(at.Along(axis, width) - at.Along(axis, -width)) : 0;
-      }
-    }
+    return inside;
   }
-
-  unsigned int dimension;
-  bool         reversed;
-  int          width;
-  Box          image;
 };
 } // namespace itk::CudaFeatures::detail
 

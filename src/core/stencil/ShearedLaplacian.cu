@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "CudaImageFeatures/detail/RealTypes.h"
+#include "core/stencil/Direct.cuh"
+#include "core/stencil/ShearedLaplacian.h"
+
+namespace itk::CudaFeatures::detail
+{
+void
+Run(const Executor &                   executor,
+    const ShearedLaplacianParameters & parameters,
+    const Volume &                     input,
+    const Volume &                     output)
+{
+  ValidateGrid(parameters.grid, input);
+  ValidateScalars(input, output);
+  VisitReal(NeedsDouble(input.pixel.type, output.pixel.type), [&](auto zero) {
+    executor.Run(DirectJob(ShearedLaplacianOperator<decltype(zero)>(parameters), { input }, output));
+  });
+}
+} // namespace itk::CudaFeatures::detail
