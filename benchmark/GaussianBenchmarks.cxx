@@ -47,8 +47,8 @@ AddMeasure(const std::string & what, const MultiScaleMeasure & measure, const Ex
 void
 AddGaussianBenchmarks()
 {
-  const GaussianGrid grid{ 3, { 1, 1, 1 }, Oblique };
-  MultiScaleMeasure  objectness{ grid, { 1, 1.41, 2, 2.83, 4 } };
+  const Grid        grid{ 3, { 1, 1, 1 }, Oblique };
+  MultiScaleMeasure objectness{ grid, { 1, 1.41, 2, 2.83, 4 } };
   for (const Extent & size : { Cube, Odd })
   {
     for (const int sigma : { 2, 8 })

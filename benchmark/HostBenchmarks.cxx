@@ -169,6 +169,7 @@ PrepareChain()
     middle->ReleaseDataFlagOn();
     middle->SetSigma(2);
     itk::TimeProbe probe;
+    middle->ObserversReadOutputOff();
     middle->AddObserver(itk::StartEvent(), [&probe](const itk::EventObject &) { probe.Start(); });
     middle->AddObserver(itk::EndEvent(), [&probe](const itk::EventObject &) { probe.Stop(); });
     last->Update();

@@ -5,6 +5,7 @@
 #include "CudaImageFeatures/Intensity.h"
 #include "itkCastImageFilter.h"
 #include "itkCudaFeaturesImageFilter.h"
+#include "itkImageRegionIterator.h"
 
 namespace itk
 {
@@ -49,6 +50,32 @@ protected:
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {
     this->RunFilter(update, CudaFeatures::CastParameters{});
+  }
+
+  void
+  DynamicThreadedGenerateData(const typename TOutputImage::RegionType & region) override
+  {
+    using namespace CudaFeatures::detail;
+    using InputPixel = typename TInputImage::PixelType;
+    // From vectors of fixed length into a VectorImage, ITK 5.4 keeps each pixel in the memory of the region's first.
+    if constexpr (!std::is_arithmetic_v<InputPixel> && !IsVariableLength<InputPixel> &&
+                  IsVariableLength<typename TOutputImage::PixelType> && HasPlainBuffer<TOutputImage>)
+    {
+      typename TOutputImage::PixelType      pixel(this->GetOutput()->GetNumberOfComponentsPerPixel());
+      ImageRegionConstIterator<TInputImage> from(this->GetInput(), region);
+      for (ImageRegionIterator<TOutputImage> to(this->GetOutput(), region); !to.IsAtEnd(); ++from, ++to)
+      {
+        for (unsigned int c = 0; c < pixel.GetSize(); ++c)
+        {
+          pixel[c] = static_cast<typename TOutputImage::InternalPixelType>(from.Get()[c]);
+        }
+        to.Set(pixel);
+      }
+    }
+    else
+    {
+      Superclass::DynamicThreadedGenerateData(region);
+    }
   }
 
 private:

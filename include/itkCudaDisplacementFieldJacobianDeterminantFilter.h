@@ -3,6 +3,7 @@
 #define itkCudaDisplacementFieldJacobianDeterminantFilter_h
 
 #include "CudaImageFeatures/JacobianDeterminant.h"
+#include "itkCudaFeatures/detail/LinkedITK.h"
 #include "itkCudaFeaturesImageFilter.h"
 #include "itkDisplacementFieldJacobianDeterminantFilter.h"
 #include "itkNumericTraitsVectorPixel.h"
@@ -36,7 +37,7 @@ public:
   itkOverrideGetNameOfClassMacro(CudaDisplacementFieldJacobianDeterminantFilter);
 
   /** Whether derivatives are rotated into physical space, on the GPU and on the CPU. By default as the ITK that is
-   * linked does it: off with ITK 5, on with ITK 6. */
+   * linked does it: off up to ITK 6.0b02, and on after that. */
   itkSetMacro(UseImageDirection, bool);
   itkGetConstMacro(UseImageDirection, bool);
   itkBooleanMacro(UseImageDirection);
@@ -68,7 +69,7 @@ protected:
   TRealType
   EvaluateAtNeighborhood(const typename Superclass::ConstNeighborhoodIteratorType & it) const override
   {
-    if (m_UseImageDirection == ParentUsesDirection)
+    if (m_UseImageDirection == m_ParentUsesDirection)
     {
       return Superclass::EvaluateAtNeighborhood(it);
     }
@@ -104,8 +105,8 @@ private:
   static_assert(Superclass::VectorDimension == Superclass::Dimension,
                 "CudaImageFeatures supports displacement fields with one component for each axis.");
 
-  static constexpr bool ParentUsesDirection = ITK_VERSION_MAJOR >= 6;
-  bool                  m_UseImageDirection{ ParentUsesDirection };
+  const bool m_ParentUsesDirection{ CudaFeatures::detail::JacobianOfITKUsesDirection() };
+  bool       m_UseImageDirection{ m_ParentUsesDirection };
 };
 } // namespace itk
 

@@ -41,12 +41,14 @@ protected:
     const CudaFeatures::ExponentialFieldParameters parameters{ GridOf(*this->GetInput(), true, true),
                                                                this->GetMaximumNumberOfIterations(),
                                                                this->GetComputeInverse() };
-    const SquaringRule rule = this->GetAutomaticNumberOfIterations() ? SquaringRuleOfITK : SquaringRule::Given;
+    const SquaringRule rule = this->GetAutomaticNumberOfIterations() ? m_SquaringRule : SquaringRule::Given;
     Run(update.executor, parameters, update.input, update.output, rule);
   }
 
 private:
   static_assert(CudaFeatures::RequireRealOutput<typename Superclass::OutputComponent>::Value);
+
+  const CudaFeatures::detail::SquaringRule m_SquaringRule{ CudaFeatures::detail::SquaringRuleOfITK() };
 };
 } // namespace itk
 

@@ -3,6 +3,7 @@
 #define itkCudaFeaturesDemonsFilter_h
 
 #include "CudaImageFeatures/Demons.h"
+#include "itkCudaFeatures/detail/DemonsFunction.h"
 #include "itkCudaFeatures/detail/DiscreteKernels.h"
 #include "itkCudaFeatures/detail/Displacement.h"
 #include "itkCudaFeaturesIterativeImageFilter.h"
@@ -13,9 +14,8 @@ namespace itk
  * \brief The base of this module's Demons filters.
  *
  * The images have scalar pixels, and the field float or double, which is also the type of the arithmetic. Each input
- * is uploaded once. GetMetric() and GetRMSChange() are current at each IterationEvent; an observer that reads nothing
- * else should go with ObserversReadOutputOff(), which saves a download of the field each time. The difference
- * function's own getters know only of iterations on the CPU.
+ * is uploaded once, unless IterationEvent has an observer. GetMetric() and GetRMSChange() are current at each such
+ * event; an observer that reads nothing else should go with ObserversReadOutputOff(), which saves the transfers.
  *
  * A replaced function or interpolator runs on the CPU, as does a problem that does not fit on the device.
  *
@@ -35,24 +35,12 @@ public:
 
   itkOverrideGetNameOfClassMacro(CudaFeaturesDemonsFilter);
 
-  [[nodiscard]] double
-  GetMetric() const override
-  {
-    return m_Measures ? m_Measures->metric : TParent::GetMetric();
-  }
-
-  [[nodiscard]] const double &
-  GetRMSChange() const override
-  {
-    return m_Measures ? m_Measures->rmsChange : TParent::GetRMSChange();
-  }
-
 protected:
   using typename Superclass::GPUUpdate;
   using typename Superclass::Images;
   using typename Superclass::Iteration;
 
-  CudaFeaturesDemonsFilter() = default;
+  CudaFeaturesDemonsFilter();
   ~CudaFeaturesDemonsFilter() override = default;
 
   [[nodiscard]] Images
@@ -73,16 +61,11 @@ protected:
   ApplyUpdate(const TimeStepType & dt) override;
 
 private:
-  using Function = typename TParent::DemonsRegistrationFunctionType;
+  using FunctionOfITK = typename TParent::DemonsRegistrationFunctionType;
+  using Function = CudaFeatures::detail::ReportingDemonsFunction<FunctionOfITK>;
   using Parameters = CudaFeatures::DemonsParameters;
   static_assert(CudaFeatures::detail::RequireScalarPixels<typename TParent::FixedImageType>::Value);
   static_assert(CudaFeatures::detail::RequireScalarPixels<typename TParent::MovingImageType>::Value);
-
-  struct Measures
-  {
-    double metric;
-    double rmsChange;
-  };
 
   [[nodiscard]] Function &
   GetFunction() const
@@ -97,8 +80,7 @@ private:
   [[nodiscard]] CudaFeatures::FieldSmoothing
   GetSmoothing(bool smooths, const typename TParent::StandardDeviationsType & sigmas) const;
 
-  /** Set while the last iteration is one of the GPU's, since the function's are private. */
-  std::optional<Measures> m_Measures;
+  const CudaFeatures::detail::SquaringRule m_SquaringRule{ CudaFeatures::detail::SquaringRuleOfITK() };
 };
 } // namespace itk
 

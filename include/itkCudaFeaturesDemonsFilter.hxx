@@ -5,6 +5,16 @@
 namespace itk
 {
 template <typename TParent, CudaFeatures::DemonsParameters::Kind VKind>
+CudaFeaturesDemonsFilter<TParent, VKind>::CudaFeaturesDemonsFilter()
+{
+  // A factory of the user's may have given the parent another function, which then stays.
+  if (this->template HasFunction<FunctionOfITK>())
+  {
+    TParent::SetDifferenceFunction(Function::New());
+  }
+}
+
+template <typename TParent, CudaFeatures::DemonsParameters::Kind VKind>
 auto
 CudaFeaturesDemonsFilter<TParent, VKind>::GetImages() const -> Images
 {
@@ -47,7 +57,7 @@ CudaFeaturesDemonsFilter<TParent, VKind>::BeginOnGPU(const GPUUpdate & update, b
     update.inputs[0], update.inputs[1], resumes ? update.output : update.inputs[2], update.output
   };
   return std::make_unique<CudaFeatures::detail::DemonsIteration>(
-    update.executor, this->GetParameters(), volumes, CudaFeatures::detail::SquaringRuleOfITK);
+    update.executor, this->GetParameters(), volumes, m_SquaringRule);
 }
 
 template <typename TParent, CudaFeatures::DemonsParameters::Kind VKind>
@@ -65,19 +75,25 @@ CudaFeaturesDemonsFilter<TParent, VKind>::StepOnGPU()
   // With no pixel inside the moving image, ITK keeps the values that it has.
   if (sums.pixels > 0)
   {
-    m_Measures = Measures{ sums.Metric(), sums.RMSChange() };
+    this->GetFunction().SetMeasures({ { sums.Metric(), sums.RMSChange() } });
   }
-  this->SetRMSChange(m_Measures ? m_Measures->rmsChange : this->GetFunction().GetRMSChange());
+  this->SetRMSChange(this->GetFunction().GetRMSChange());
 }
 
 template <typename TParent, CudaFeatures::DemonsParameters::Kind VKind>
 void
 CudaFeaturesDemonsFilter<TParent, VKind>::InitializeIteration()
 {
-  // ITK smooths or warps here, which is a part of the GPU's step.
   if (this->GetIteration() == nullptr)
   {
     TParent::InitializeIteration();
+  }
+  else if (this->template HasFunction<Function>())
+  {
+    // ITK also smooths or warps here, which is a part of the GPU's step.
+    this->GetFunction().SetFixedImage(this->GetFixedImage());
+    this->GetFunction().SetMovingImage(this->GetMovingImage());
+    this->GetFunction().SetDisplacementField(this->GetDisplacementField());
   }
 }
 
@@ -85,9 +101,9 @@ template <typename TParent, CudaFeatures::DemonsParameters::Kind VKind>
 void
 CudaFeaturesDemonsFilter<TParent, VKind>::ApplyUpdate(const TimeStepType & dt)
 {
-  if (this->GetIteration() == nullptr)
+  if (this->GetIteration() == nullptr && this->template HasFunction<Function>())
   {
-    m_Measures.reset();
+    this->GetFunction().SetMeasures(std::nullopt);
   }
   Superclass::ApplyUpdate(dt);
 }

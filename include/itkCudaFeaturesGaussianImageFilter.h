@@ -62,7 +62,7 @@ protected:
     }
   }
 
-  [[nodiscard]] CudaFeatures::GaussianGrid
+  [[nodiscard]] CudaFeatures::Grid
   GetGrid(bool useDirection = false) const
   {
     return CudaFeatures::detail::GridOf(*this->GetInput(), true, useDirection);
@@ -79,6 +79,7 @@ protected:
   void
   RunProgram(const typename Superclass::GPUUpdate & update, CudaFeatures::GaussianProgram program) const
   {
+    CudaFeatures::detail::ValidateLinesForITK(program, update.output.box.size);
     program.approximate = m_Approximate;
     CudaFeatures::detail::Run(update.executor, program, update.input, update.output);
   }

@@ -73,6 +73,21 @@ public:
   }
   itkBooleanMacro(OnlyInChains);
 
+  /** On by default: observers of StartEvent, IterationEvent and EndEvent find the pixels of the input and the output,
+   * and what they write counts, as in ITK. That keeps the filter out of chains, and costs an iteration a transfer each
+   * way. Turn it off for observers that touch no pixels, such as a timer. */
+  void
+  SetObserversReadOutput(bool reads)
+  {
+    this->SetIfChanged(m_Driver.observersReadOutput, reads);
+  }
+  [[nodiscard]] bool
+  GetObserversReadOutput() const
+  {
+    return m_Driver.observersReadOutput;
+  }
+  itkBooleanMacro(ObserversReadOutput);
+
   /** Where the last update really ran. */
   [[nodiscard]] bool
   GetRanOnGPU() const
@@ -181,6 +196,7 @@ protected:
     os << indent << "GPUEnabled: " << (m_Driver.gpuEnabled ? "On" : "Off") << '\n';
     os << indent << "Device: " << m_Driver.device << '\n';
     os << indent << "OnlyInChains: " << (m_Driver.onlyInChains ? "On" : "Off") << '\n';
+    os << indent << "ObserversReadOutput: " << (m_Driver.observersReadOutput ? "On" : "Off") << '\n';
     os << indent << "RanOnGPU: " << (m_Driver.ranOnGPU ? "true" : "false") << '\n';
   }
 

@@ -31,12 +31,6 @@ public:
 
   itkOverrideGetNameOfClassMacro(CudaFeaturesIterativeImageFilter);
 
-  /** On by default: while IterationEvent has an observer, the output is downloaded before each such event. Turn it off
-   * for observers that do not read pixels. What an observer writes to the output is lost. */
-  itkSetMacro(ObserversReadOutput, bool);
-  itkGetConstMacro(ObserversReadOutput, bool);
-  itkBooleanMacro(ObserversReadOutput);
-
 protected:
   using Iteration = CudaFeatures::detail::Iteration;
   using typename Superclass::GPUUpdate;
@@ -115,14 +109,11 @@ protected:
   void
   ApplyUpdate(const TimeStepType & dt) override;
 
-  void
-  PrintSelf(std::ostream & os, Indent indent) const override;
-
 private:
   [[nodiscard]] bool
   PublishesIterations() const
   {
-    return m_ObserversReadOutput && this->HasObserver(IterationEvent());
+    return this->GetObserversReadOutput() && this->HasObserver(IterationEvent());
   }
 
   [[nodiscard]] bool
@@ -135,10 +126,15 @@ private:
   void
   Publish();
 
+  /** Goes on from what observers have left in the output and the inputs. */
+  void
+  Reload();
+
   const typename TParent::RadiusType m_RadiusOfITK{ this->GetDifferenceFunction()->GetRadius() };
-  bool                               m_ObserversReadOutput{ true };
-  std::unique_ptr<Iteration>         m_Iteration;
-  bool                               m_OutputIsCurrent{ false };
+  /** Valid while there is an iteration. */
+  const GPUUpdate *          m_Update{ nullptr };
+  std::unique_ptr<Iteration> m_Iteration;
+  bool                       m_OutputIsCurrent{ false };
 };
 } // namespace itk
 

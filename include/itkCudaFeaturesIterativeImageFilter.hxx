@@ -34,6 +34,7 @@ CudaFeaturesIterativeImageFilter<TParent>::GenerateDataOnGPU(const GPUUpdate & u
   const auto           end = [](std::unique_ptr<Iteration> * iteration) { iteration->reset(); };
   const std::unique_ptr<std::unique_ptr<Iteration>, decltype(end)> ending(&m_Iteration, end);
   m_Iteration = this->BeginOnGPU(update, resumes);
+  m_Update = &update;
   m_OutputIsCurrent = false;
   try
   {
@@ -114,7 +115,12 @@ CudaFeaturesIterativeImageFilter<TParent>::Halt()
     m_Iteration.reset();
     TParent::AllocateUpdateBuffer();
   }
-  return TParent::Halt();
+  const bool halts = TParent::Halt();
+  if (!halts && m_Iteration && m_OutputIsCurrent)
+  {
+    this->Reload();
+  }
+  return halts;
 }
 
 template <typename TParent>
@@ -132,11 +138,6 @@ CudaFeaturesIterativeImageFilter<TParent>::ApplyUpdate(const TimeStepType & dt)
   {
     TParent::ApplyUpdate(dt);
     return;
-  }
-  if (this->PublishesIterations())
-  {
-    // An itk::CudaImage that an observer has read uploads itself again, which must not come after the step.
-    CudaFeatures::detail::AccessTo(this->GetOutput())->ForWriting();
   }
   this->StepOnGPU();
   m_OutputIsCurrent = false;
@@ -160,10 +161,22 @@ CudaFeaturesIterativeImageFilter<TParent>::Publish()
 
 template <typename TParent>
 void
-CudaFeaturesIterativeImageFilter<TParent>::PrintSelf(std::ostream & os, Indent indent) const
+CudaFeaturesIterativeImageFilter<TParent>::Reload()
 {
-  Superclass::PrintSelf(os, indent);
-  os << indent << "ObserversReadOutput: " << (m_ObserversReadOutput ? "On" : "Off") << '\n';
+  const auto images = this->GetImages();
+  auto       inputs = m_Update->inputs;
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+  {
+    // An input with no pixels of its own is still where a chain left it.
+    if (const auto current = images.inputs[i] ? images.inputs[i]->ForReading() : inputs[i]; current.data != nullptr)
+    {
+      inputs[i] = current;
+    }
+  }
+  const std::vector outputs{ images.outputs.front()->ForWriting() };
+  // First, since the device may not have room for both.
+  m_Iteration.reset();
+  m_Iteration = this->BeginOnGPU({ m_Update->executor, inputs, outputs }, true);
 }
 } // namespace itk
 

@@ -41,11 +41,10 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(CudaGradientImageFilter);
 
-#if ITK_VERSION_MAJOR < 6
-  /** Takes ownership. A condition that is set through a pointer to the parent counts as one of the user's own. */
+  /** Takes ownership. Where ITK has no GetBoundaryCondition(), a condition that is set through a pointer to the parent
+   * counts as one of the user's own. */
   void
   OverrideBoundaryCondition(ImageBoundaryCondition<TInputImage> * boundaryCondition);
-#endif
 
 protected:
   CudaGradientImageFilter();
@@ -74,9 +73,11 @@ private:
   void
   GenerateBorderOnCPU();
 
-#if ITK_VERSION_MAJOR < 6
+  static constexpr bool ParentShowsCondition = CudaFeatures::detail::ShowsBoundaryCondition<
+    GradientImageFilter<TInputImage, TOperatorValueType, TOutputValueType>>;
+
+  /** For a parent that does not show its condition. */
   std::weak_ptr<ImageBoundaryCondition<TInputImage>> m_KnownBoundaryCondition;
-#endif
 };
 } // namespace itk
 

@@ -10,12 +10,9 @@ namespace itk
 template <typename TInputImage, typename TOperatorValueType, typename TOutputValueType, typename TOutputImageType>
 CudaGradientImageFilter<TInputImage, TOperatorValueType, TOutputValueType, TOutputImageType>::CudaGradientImageFilter()
 {
-#if ITK_VERSION_MAJOR < 6
   this->OverrideBoundaryCondition(new ZeroFluxNeumannBoundaryCondition<TInputImage>());
-#endif
 }
 
-#if ITK_VERSION_MAJOR < 6
 template <typename TInputImage, typename TOperatorValueType, typename TOutputValueType, typename TOutputImageType>
 void
 CudaGradientImageFilter<TInputImage, TOperatorValueType, TOutputValueType, TOutputImageType>::OverrideBoundaryCondition(
@@ -25,23 +22,32 @@ CudaGradientImageFilter<TInputImage, TOperatorValueType, TOutputValueType, TOutp
   {
     itkExceptionMacro("The boundary condition is null.");
   }
-  const std::shared_ptr<ImageBoundaryCondition<TInputImage>> condition(boundaryCondition);
-  Superclass::OverrideBoundaryCondition(new CudaFeatures::detail::WatchedBoundaryCondition<TInputImage>(condition));
-  m_KnownBoundaryCondition = condition;
-  this->Modified();
+  if constexpr (ParentShowsCondition)
+  {
+    this->SetBoundaryCondition(std::unique_ptr<ImageBoundaryCondition<TInputImage>>(boundaryCondition));
+  }
+  else
+  {
+    const std::shared_ptr<ImageBoundaryCondition<TInputImage>> condition(boundaryCondition);
+    Superclass::OverrideBoundaryCondition(new CudaFeatures::detail::WatchedBoundaryCondition<TInputImage>(condition));
+    m_KnownBoundaryCondition = condition;
+    this->Modified();
+  }
 }
-#endif
 
 template <typename TInputImage, typename TOperatorValueType, typename TOutputValueType, typename TOutputImageType>
 auto
 CudaGradientImageFilter<TInputImage, TOperatorValueType, TOutputValueType, TOutputImageType>::GetKernelBoundary() const
   -> std::optional<CudaFeatures::Boundary<typename Superclass::InputComponent>>
 {
-#if ITK_VERSION_MAJOR < 6
-  return CudaFeatures::detail::RecognizeBoundary(m_KnownBoundaryCondition.lock().get());
-#else
-  return CudaFeatures::detail::RecognizeBoundary(this->GetBoundaryCondition());
-#endif
+  if constexpr (ParentShowsCondition)
+  {
+    return CudaFeatures::detail::RecognizeBoundary(this->GetBoundaryCondition());
+  }
+  else
+  {
+    return CudaFeatures::detail::RecognizeBoundary(m_KnownBoundaryCondition.lock().get());
+  }
 }
 
 template <typename TInputImage, typename TOperatorValueType, typename TOutputValueType, typename TOutputImageType>

@@ -2,8 +2,11 @@
 #ifndef itkCudaGradientMagnitudeRecursiveGaussianImageFilter_h
 #define itkCudaGradientMagnitudeRecursiveGaussianImageFilter_h
 
+#include "itkCudaFeatures/detail/Repairs.h"
 #include "itkCudaFeaturesGaussianImageFilter.h"
 #include "itkGradientMagnitudeRecursiveGaussianImageFilter.h"
+#include "itkGradientRecursiveGaussianImageFilter.h"
+#include "itkImageRegionRange.h"
 
 namespace itk
 {
@@ -52,6 +55,33 @@ protected:
     this->RunProgram(update,
                      CudaFeatures::GradientMagnitudeRecursiveGaussian(
                        this->GetGrid(), this->GetSigma(), this->GetNormalizeAcrossScale()));
+  }
+
+  void
+  GenerateDataOnCPU() override
+  {
+    using namespace CudaFeatures::detail;
+    // ITK sums the squares in float.
+    if constexpr (CudaFeatures::IsReal<typename Superclass::InputComponent> && HasPlainBuffer<TInputImage> &&
+                  HasPlainBuffer<TOutputImage>)
+    {
+      if (HasExtremePixels(*this->GetInput()))
+      {
+        const auto gradient = WithoutFactory<GradientRecursiveGaussianImageFilter<TInputImage>>::New();
+        gradient->SetSigma(this->GetSigma());
+        gradient->SetNormalizeAcrossScale(this->GetNormalizeAcrossScale());
+        gradient->UseImageDirectionOff();
+        UpdateInside(*this, *gradient);
+        this->AllocateOutputs();
+        const ImageRegionRange vectors(*gradient->GetOutput(), this->GetOutput()->GetBufferedRegion());
+        std::transform(
+          vectors.cbegin(), vectors.cend(), this->GetOutput()->GetBufferPointer(), [](const auto & vector) {
+            return static_cast<typename TOutputImage::PixelType>(vector.GetNorm());
+          });
+        return;
+      }
+    }
+    Superclass::GenerateDataOnCPU();
   }
 
 private:

@@ -2,6 +2,7 @@
 #ifndef itkCudaGradientRecursiveGaussianImageFilter_h
 #define itkCudaGradientRecursiveGaussianImageFilter_h
 
+#include "itkCudaFeatures/detail/Repairs.h"
 #include "itkCudaFeaturesGaussianImageFilter.h"
 #include "itkGradientRecursiveGaussianImageFilter.h"
 
@@ -53,6 +54,37 @@ protected:
                      CudaFeatures::GradientRecursiveGaussian(this->GetGrid(this->GetUseImageDirection()),
                                                              Superclass::ToSigmas(this->GetSigmaArray()),
                                                              this->GetNormalizeAcrossScale()));
+  }
+
+  void
+  GenerateDataOnCPU() override
+  {
+    using namespace CudaFeatures::detail;
+    // In a VectorImage, ITK rotates the first component's gradient alone, and reads the others from beyond it.
+    if constexpr (IsVariableLength<typename TOutputImage::PixelType> && HasPlainBuffer<TOutputImage>)
+    {
+      if (this->GetUseImageDirection() && this->GetOutput()->GetNumberOfComponentsPerPixel() > Superclass::Dimension)
+      {
+        const auto alongAxes = WithoutFactory<typename Superclass::CPUFilterType>::New();
+        alongAxes->SetSigmaArray(this->GetSigmaArray());
+        alongAxes->SetNormalizeAcrossScale(this->GetNormalizeAcrossScale());
+        alongAxes->UseImageDirectionOff();
+        UpdateInside(*this, *alongAxes);
+        this->GraftOutput(alongAxes->GetOutput());
+
+        using Component = typename TOutputImage::InternalPixelType;
+        const auto direction = DirectionOf(*this->GetOutput());
+        auto &     values = *this->GetOutput()->GetPixelContainer();
+        for (SizeValueType i = 0; i < values.Size(); i += Superclass::Dimension)
+        {
+          CudaFeatures::Vec<double, Superclass::Dimension> gradient{};
+          std::copy_n(&values[i], Superclass::Dimension, gradient.values);
+          std::copy_n(Cast<Component>(Multiply(direction, gradient)).values, Superclass::Dimension, &values[i]);
+        }
+        return;
+      }
+    }
+    Superclass::GenerateDataOnCPU();
   }
 
 private:

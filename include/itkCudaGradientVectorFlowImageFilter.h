@@ -64,6 +64,24 @@ protected:
     this->SetTimeStep(parameters.TimeStep());
   }
 
+  void
+  GenerateDataOnCPU() override
+  {
+    Superclass::GenerateDataOnCPU();
+    if (this->GetIterationNum() > 0)
+    {
+      return;
+    }
+    const auto &                          region = this->GetOutput()->GetBufferedRegion();
+    ImageRegionConstIterator<TInputImage> from(this->GetInput(), region);
+    for (ImageRegionIterator<TOutputImage> to(this->GetOutput(), region); !to.IsAtEnd(); ++from, ++to)
+    {
+      typename TOutputImage::PixelType pixel;
+      std::copy_n(from.Get().cbegin(), Superclass::Dimension, pixel.begin());
+      to.Set(pixel);
+    }
+  }
+
 private:
   static_assert(CudaFeatures::RequireRealOutput<typename Superclass::OutputComponent>::Value);
   static_assert(CudaFeatures::IsReal<typename Superclass::InputComponent>,

@@ -42,6 +42,27 @@ protected:
                       CudaFeatures::detail::GridOf(*this->GetInput(), this->GetUseImageSpacing()) });
   }
 
+  void
+  GenerateDataOnCPU() override
+  {
+    Superclass::GenerateDataOnCPU();
+    // ITK divides by the range, which is 0 for a constant image.
+    ImageRegionConstIterator<TInputImage> it(this->GetInput(), this->GetInput()->GetRequestedRegion());
+    if (it.IsAtEnd())
+    {
+      return;
+    }
+    const typename TInputImage::PixelType first = it.Get();
+    while (!it.IsAtEnd() && Math::ExactlyEquals(it.Get(), first))
+    {
+      ++it;
+    }
+    if (it.IsAtEnd())
+    {
+      this->GetOutput()->FillBuffer(static_cast<typename TOutputImage::PixelType>(first));
+    }
+  }
+
 private:
   static_assert(CudaFeatures::detail::RequireScalarPixels<TInputImage>::Value);
 };

@@ -76,6 +76,8 @@ CudaMultiScaleHessianBasedMeasureImageFilter<TInputImage, THessianImage, TOutput
   {
     itkExceptionMacro("The HessianToMeasure filter is not set. Use SetHessianToMeasureFilter().");
   }
+  CudaFeatures::detail::ValidateLinesForITK(
+    CudaFeatures::HessianRecursiveGaussian(this->GetGrid(), this->GetSigmaMinimum()), update.output.box.size);
   CudaFeatures::detail::Run(
     update.executor,
     { this->GetGrid(), this->GetSigmas(), *measure, this->GetNonNegativeHessianBasedMeasure(), this->GetApproximate() },

@@ -3,6 +3,9 @@
 #define itkCudaSobelEdgeDetectionImageFilter_h
 
 #include "CudaImageFeatures/Sobel.h"
+#include "itkCudaFeatures/detail/LinkedITK.h"
+#include "itkCudaFeatures/detail/Neighborhood.h"
+#include "itkCudaFeatures/detail/Repairs.h"
 #include "itkCudaFeaturesImageFilter.h"
 #include "itkSobelEdgeDetectionImageFilter.h"
 #include "itkSobelOperator.h"
@@ -38,10 +41,42 @@ protected:
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {
+    this->RunStencil(update, this->GetOperator());
+  }
+
+  void
+  GenerateDataOnCPU() override
+  {
+    using namespace CudaFeatures::detail;
+    // ITK squares in the output's type.
+    if constexpr (CudaFeatures::IsReal<typename Superclass::InputComponent> &&
+                  std::is_same_v<typename Superclass::OutputComponent, float> && HasPlainBuffer<TInputImage> &&
+                  HasPlainBuffer<TOutputImage>)
+    {
+      if (HasExtremePixels(*this->GetInput()))
+      {
+        this->AllocateOutputs();
+        ApplyWithThreads(*this, this->GetOperator(), {});
+        return;
+      }
+    }
+    Superclass::GenerateDataOnCPU();
+  }
+
+private:
+  using OperatorType = CudaFeatures::
+    SobelOperator<typename Superclass::InputComponent, typename Superclass::OutputComponent, Superclass::Dimension>;
+  static_assert(OperatorType::Dimension > 0, "Instantiates the operator, which checks the types.");
+  static_assert(CudaFeatures::detail::RequireScalarPixels<TInputImage>::Value);
+
+  [[nodiscard]] OperatorType
+  GetOperator() const
+  {
     SobelOperator<double, Superclass::Dimension> taps;
-#if ITK_VERSION_MAJOR >= 6
-    taps.UseLegacyCoefficients(this->GetUseLegacyOperatorCoefficients());
-#endif
+    if constexpr (CudaFeatures::detail::ChoosesSobelWeights<typename Superclass::CPUFilterType>)
+    {
+      taps.UseLegacyCoefficients(this->GetUseLegacyOperatorCoefficients());
+    }
     taps.CreateDirectional();
     // One step along the operator's axis, and then across it along each of the others in turn.
     CudaFeatures::Vec<double, 3>  crossSection{};
@@ -51,14 +86,8 @@ protected:
       offset[axis] = 1;
       crossSection[axis] = taps[offset];
     }
-    this->RunStencil(update, OperatorType(crossSection));
+    return OperatorType(crossSection);
   }
-
-private:
-  using OperatorType = CudaFeatures::
-    SobelOperator<typename Superclass::InputComponent, typename Superclass::OutputComponent, Superclass::Dimension>;
-  static_assert(OperatorType::Dimension > 0, "Instantiates the operator, which checks the types.");
-  static_assert(CudaFeatures::detail::RequireScalarPixels<TInputImage>::Value);
 };
 } // namespace itk
 

@@ -72,6 +72,9 @@ protected:
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {
+    // The CPU's filters refuse short lines.
+    CudaFeatures::detail::ValidateLinesForITK(
+      CudaFeatures::GradientMagnitudeRecursiveGaussian(this->GetGrid(), m_GradientSigma), update.output.box.size);
     this->RunFilter(update,
                     CudaFeatures::StructureTensorParameters{ this->GetGrid(m_UseImageDirection),
                                                              m_GradientSigma,

@@ -39,7 +39,7 @@ CudaStructureTensorImageFilter<TInputImage, TOutputImage>::GenerateDataOnCPU()
     {
       for (unsigned int column = row; column < Dimension; ++column)
       {
-        tensor(row, column) = g[row] * g[column];
+        tensor(row, column) = static_cast<typename Superclass::OutputComponent>(g[row]) * g[column];
       }
     }
     return tensor;

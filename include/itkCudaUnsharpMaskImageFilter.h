@@ -2,6 +2,7 @@
 #ifndef itkCudaUnsharpMaskImageFilter_h
 #define itkCudaUnsharpMaskImageFilter_h
 
+#include "CudaImageFeatures/RecursiveGaussian.h"
 #include "CudaImageFeatures/Sharpening.h"
 #include "itkCudaFeaturesImageFilter.h"
 #include "itkUnsharpMaskImageFilter.h"
@@ -35,12 +36,15 @@ protected:
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {
-    this->RunFilter(update,
-                    CudaFeatures::UnsharpMaskParameters{ CudaFeatures::detail::GridOf(*this->GetInput()),
-                                                         CudaFeatures::detail::PerAxis<double>(this->GetSigmas()),
-                                                         this->GetAmount(),
-                                                         this->GetThreshold(),
-                                                         this->GetClamp() });
+    const CudaFeatures::UnsharpMaskParameters parameters{ CudaFeatures::detail::GridOf(*this->GetInput()),
+                                                          CudaFeatures::detail::PerAxis<double>(this->GetSigmas()),
+                                                          this->GetAmount(),
+                                                          this->GetThreshold(),
+                                                          this->GetClamp() };
+    // ITK refuses a sigma of 0 and short lines, both of which the core takes.
+    CudaFeatures::detail::ValidateLinesForITK(
+      CudaFeatures::SmoothingRecursiveGaussian(parameters.grid, parameters.sigma), update.input.box.size);
+    this->RunFilter(update, parameters);
   }
 
 private:

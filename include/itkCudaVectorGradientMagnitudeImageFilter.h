@@ -4,7 +4,9 @@
 
 #include "CudaImageFeatures/VectorGradientMagnitude.h"
 #include "itkCudaFeaturesImageFilter.h"
+#include "itkImageRegionIterator.h"
 #include "itkNumericTraitsVectorPixel.h"
+#include "itkTotalProgressReporter.h"
 #include "itkVectorGradientMagnitudeImageFilter.h"
 
 namespace itk
@@ -15,7 +17,7 @@ namespace itk
  * The output holds float or double. Pixels of more than 16 components run on the CPU.
  *
  * In 3D with UsePrincipleComponents on, ITK's cubic solver fails for small gradients and for repeated eigenvalues.
- * The GPU gives the true difference of the two largest eigenvalues there; the CPU path is ITK's.
+ * This filter gives the true difference of the two largest eigenvalues there, on the CPU too.
  *
  * \ingroup CudaImageFeatures
  */
@@ -75,12 +77,53 @@ protected:
     this->RunStencil(update, magnitude);
   }
 
+  void
+  DynamicThreadedGenerateData(const typename TOutputImage::RegionType & region) override
+  {
+    if constexpr (Superclass::Dimension == 3)
+    {
+      if (this->GetUsePrincipleComponents())
+      {
+        TotalProgressReporter progress(this, this->GetOutput()->GetRequestedRegion().GetNumberOfPixels());
+        ConstNeighborhoodIterator<TInputImage> from(TInputImage::SizeType::Filled(1), this->GetInput(), region);
+        for (ImageRegionIterator<TOutputImage> to(this->GetOutput(), region); !to.IsAtEnd(); ++from, ++to)
+        {
+          to.Set(static_cast<typename TOutputImage::PixelType>(this->PrincipalDifferenceAt(from)));
+          progress.CompletedPixel();
+        }
+        return;
+      }
+    }
+    Superclass::DynamicThreadedGenerateData(region);
+  }
+
 private:
   using OperatorType = CudaFeatures::VectorGradientMagnitudeOperator<typename Superclass::InputComponent,
                                                                      typename Superclass::OutputComponent,
                                                                      Superclass::Dimension>;
   static_assert(OperatorType::Dimension > 0, "Instantiates the operator, which checks the types.");
   static_assert(CudaFeatures::RequireRealOutput<TRealType>::Value);
+
+  /** In 3D. */
+  template <typename TNeighborhood>
+  [[nodiscard]] double
+  PrincipalDifferenceAt(const TNeighborhood & at) const
+  {
+    using namespace CudaFeatures::detail;
+    Tensor<3> tensor{};
+    for (unsigned int c = 0; c < Superclass::VectorDimension; ++c)
+    {
+      CudaFeatures::Vec<double, 3> gradient{};
+      for (unsigned int axis = 0; axis < 3; ++axis)
+      {
+        const auto difference = Difference<double>(static_cast<TRealType>(at.GetNext(axis)[c]),
+                                                   static_cast<TRealType>(at.GetPrevious(axis)[c]));
+        gradient[axis] = difference / 2 * this->m_DerivativeWeights[axis] * this->m_SqrtComponentWeights[c];
+      }
+      AddOuterProduct(gradient, tensor);
+    }
+    return PrincipalDifference<3>(tensor);
+  }
 };
 } // namespace itk
 

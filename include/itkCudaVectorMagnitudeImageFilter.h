@@ -11,7 +11,7 @@ namespace itk
 /** \class CudaVectorMagnitudeImageFilter
  * \brief VectorMagnitudeImageFilter on a GPU.
  *
- * The input may be a VectorImage.
+ * The input may be a VectorImage. A replaced functor runs on the CPU.
  *
  * \ingroup CudaImageFeatures
  */
@@ -33,24 +33,21 @@ public:
   /** For the factory; see SetOnlyInChains. */
   static constexpr bool IsQuickerThanTransfers = true;
 
-  /** Moves the filter to the CPU. ITK does not show a subclass a functor that is set through a pointer to the parent.
-   */
-  template <typename TFunctor>
-  void
-  SetFunctor(const TFunctor & functor)
-  {
-    Superclass::SetFunctor(functor);
-    m_HasOwnFunctor = true;
-  }
-
 protected:
-  CudaVectorMagnitudeImageFilter() = default;
+  CudaVectorMagnitudeImageFilter()
+  {
+#if !defined(ITK_WRAPPING_PARSER)
+    const WatchedFunctor functor{ {}, std::make_shared<char>() };
+    m_FunctorOfITK = functor.life;
+    this->SetFunctor(functor);
+#endif
+  }
   ~CudaVectorMagnitudeImageFilter() override = default;
 
   [[nodiscard]] std::string
   GetReasonToRunOnCPU() const override
   {
-    return m_HasOwnFunctor ? "the functor of a vector magnitude has been replaced" : "";
+    return m_FunctorOfITK.expired() ? "the functor of a vector magnitude has been replaced" : "";
   }
 
   void
@@ -62,7 +59,13 @@ protected:
 private:
   static_assert(CudaFeatures::detail::RequireScalarPixels<TOutputImage>::Value);
 
-  bool m_HasOwnFunctor{ false };
+  /** The parent does not show its functor, but it destroys one that is replaced. */
+  struct WatchedFunctor : Superclass::FunctorType
+  {
+    std::shared_ptr<void> life;
+  };
+
+  std::weak_ptr<void> m_FunctorOfITK;
 };
 } // namespace itk
 

@@ -264,7 +264,7 @@ private:
     {
       ChainLink * link = output ? ChainLink::For(output->Data()) : nullptr;
       const bool  keeps = link != nullptr && !output->HasOwnDeviceBuffer() && !m_Hooks.NeedsHostPixels() &&
-                         ResolveDevice(link->device) == preferred;
+                         !m_Driver.ShowsPixelsAt(EndEvent()) && ResolveDevice(link->device) == preferred;
       links.push_back(keeps ? link : nullptr);
       m_Outputs.push_back(output && !keeps ? AllocateOutput(*output) : Volume{});
     }
@@ -449,6 +449,12 @@ private:
   std::vector<Volume>             m_Outputs;
 };
 
+bool
+FilterDriver::ShowsPixelsAt(const EventObject & event) const
+{
+  return observersReadOutput && m_Filter.HasObserver(event);
+}
+
 void
 FilterDriver::UpdateOutputData(const std::function<void()> & update)
 {
@@ -466,13 +472,14 @@ FilterDriver::UpdateOutputData(const std::function<void()> & update)
     m_Filter.ResetPipeline();
   };
   std::list<ChainLink> links;
-  if (gpuEnabled && !CPUOnlyScope::Active() && !m_Hooks.NeedsHostPixels())
+  if (gpuEnabled && !CPUOnlyScope::Active() && !m_Hooks.NeedsHostPixels() && !ShowsPixelsAt(StartEvent()) &&
+      !ShowsPixelsAt(EndEvent()))
   {
     for (const auto & input : m_Hooks.GetImages().inputs)
     {
       // The flag is read here because ITK switches it off for the length of GenerateData.
       if (input && input->IsPlain() && input->Data().ShouldIReleaseData() &&
-          !IsNeededByOtherInputs(m_Filter, input->Data()))
+          !input->Data().HasObserver(ModifiedEvent()) && !IsNeededByOtherInputs(m_Filter, input->Data()))
       {
         links.emplace_back(input->Data(), device);
       }

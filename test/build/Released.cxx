@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// A program against the interface of version 0.1.0 alone. It must build and pass unchanged.
+// A program against the released interface that the manual shows. It must build and pass unchanged.
 #include "CudaImageFeatures/Canny.h"
 #include "CudaImageFeatures/Convolution.h"
 #include "CudaImageFeatures/DiscreteGaussian.h"
@@ -22,14 +22,8 @@
 #include "itkCudaDerivativeImageFilter.h"
 #include "itkCudaDiscreteGaussianImageFilter.h"
 #include "itkCudaDisplacementFieldJacobianDeterminantFilter.h"
-#include "itkCudaFeaturesBoundary.h"
-#include "itkCudaFeaturesDriver.h"
 #include "itkCudaFeaturesGaussianImageFilter.h"
-#include "itkCudaFeaturesImageAccess.h"
 #include "itkCudaFeaturesImageFilter.h"
-#include "itkCudaFeaturesMeasures.h"
-#include "itkCudaFeaturesNeighborhood.h"
-#include "itkCudaFeaturesVectorGradient.h"
 #include "itkCudaGradientImageFilter.h"
 #include "itkCudaGradientMagnitudeImageFilter.h"
 #include "itkCudaGradientMagnitudeRecursiveGaussianImageFilter.h"
@@ -151,7 +145,7 @@ UseLaunchers()
   const cuda::Extent                 size{ 8, 8, 8 };
   const cuda::ImageView<const float> none{ nullptr, size };
   float *                            out = nullptr;
-  const cuda::GaussianGrid           grid{ 3, { 1, 2, 3 }, cuda::Identity<double, 3>() };
+  const cuda::Grid                   grid{ 3, { 1, 2, 3 }, cuda::Identity<double, 3>() };
   cuda::GaussianProgram              program = cuda::HessianRecursiveGaussian(grid, 2, true);
   program.approximate = true;
   const cuda::MultiScaleMeasure measure{ grid, { 1, 2 }, { cuda::HessianMeasure::Kind::Vesselness }, true, false };

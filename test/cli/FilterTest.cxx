@@ -3,6 +3,7 @@
 
 #include "itkBilateralImageFilter.h"
 #include "itkCannyEdgeDetectionImageFilter.h"
+#include "itkCudaFeatures/detail/LinkedITK.h"
 #include "itkCurvatureAnisotropicDiffusionImageFilter.h"
 #include "itkCurvatureFlowImageFilter.h"
 #include "itkDerivativeImageFilter.h"
@@ -107,10 +108,11 @@ TEST_P(ProgramFilters, VectorFields)
   itk::WriteImage(field, "field.nii.gz");
   itk::WriteImage(field, "field.nrrd");
   // NIfTI rounds the spacing to float.
-  Expect<itk::DisplacementFieldJacobianDeterminantFilter<Field>>(std::string("jacobian-determinant field.nii.gz") +
-                                                                   (ITK_VERSION_MAJOR < 6 ? " --ignore-direction" : ""),
-                                                                 field,
-                                                                 { 1e-5 });
+  Expect<itk::DisplacementFieldJacobianDeterminantFilter<Field>>(
+    std::string("jacobian-determinant field.nii.gz") +
+      (itk::CudaFeatures::detail::JacobianOfITKUsesDirection() ? "" : " --ignore-direction"),
+    field,
+    { 1e-5 });
   Expect<itk::VectorGradientMagnitudeImageFilter<Field>>(
     "vector-gradient-magnitude --sum-of-squares field.nrrd", field, Differences, [](auto & filter) {
       filter.SetUsePrincipleComponents(false);

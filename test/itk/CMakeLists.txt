@@ -15,6 +15,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   LargeTest.cxx
   LocalErrorTest.cxx
   NeighborhoodTest.cxx
+  OneResultTest.cxx
   OperatorTest.cxx
   OwnStencilTest.cxx
   RecursionTest.cxx

@@ -125,8 +125,50 @@ TEST_F(GPUChain, AnExceptionInTheConsumerLeavesNothingBehind)
   ExpectRight(UpdateOnGPU(*m_Chain.last));
 }
 
+TEST_F(GPUChain, ObserversFindAndChangeTheImageInTheMiddle)
+{
+  const auto doubles = [](Float3D * image) {
+    return [image](const itk::EventObject &) {
+      ASSERT_EQ(image->GetBufferedRegion(), image->GetLargestPossibleRegion());
+      float * pixels = image->GetBufferPointer();
+      std::for_each_n(pixels, image->GetBufferedRegion().GetNumberOfPixels(), [](float & pixel) { pixel *= 2; });
+    };
+  };
+  doubles(m_ThroughHost.last->GetOutput())(itk::AnyEvent());
+  Float3D *  between = m_Chain.middle->GetOutput();
+  const auto expectDoubled = [&](itk::Object & subject, const itk::EventObject & event) {
+    const auto tag = subject.AddObserver(event, doubles(between));
+    m_Chain.middle->Modified();
+    EXPECT_TRUE(IsIdentical(SamplesOf(UpdateOnGPU(*m_Chain.last)), SamplesOf(*m_ThroughHost.last->GetOutput())));
+    subject.RemoveObserver(tag);
+  };
+  expectDoubled(*m_Chain.middle, itk::EndEvent());
+  expectDoubled(*m_Chain.last, itk::StartEvent());
+}
+
+TEST_F(GPUChain, AViewerOfTheImageInTheMiddleFindsItsPixels)
+{
+  Float3D *          between = m_Chain.middle->GetOutput();
+  itk::SizeValueType pixelsSeen = 0;
+  between->AddObserver(itk::ModifiedEvent(), [&](const itk::EventObject &) {
+    pixelsSeen = std::max(pixelsSeen, between->GetPixelContainer()->Size());
+  });
+  ExpectRight(UpdateOnGPU(*m_Chain.last));
+  EXPECT_EQ(pixelsSeen * sizeof(float), m_ImageBytes);
+}
+
+TEST_F(GPUChain, ObserversThatTouchNoPixelsCostNoTransfer)
+{
+  m_Chain.middle->AddObserver(itk::AnyEvent(), [](const itk::EventObject &) {});
+  m_Chain.middle->ObserversReadOutputOff();
+  m_Chain.last->AddObserver(itk::ProgressEvent(), [](const itk::EventObject &) {});
+  ExpectRight(UpdateOnGPU(*m_Chain.last));
+  ExpectTransfers(1, 1);
+}
+
 TEST_F(GPUChain, AConsumerThatTurnsToTheCPUGetsItsPixels)
 {
+  m_Chain.last->ObserversReadOutputOff();
   m_Chain.last->AddObserver(itk::StartEvent(), [this](const itk::EventObject &) { m_Chain.last->GPUEnabledOff(); });
   m_Chain.last->Update();
   EXPECT_FALSE(m_Chain.last->GetRanOnGPU());

@@ -246,6 +246,48 @@ TEST_F(GPUDemons, ShowsObserversTheMetricAndTheField)
   }
 }
 
+TEST_F(GPUDemons, ItsFunctionReportsEachIteration)
+{
+  const auto expectSame = [](auto pair) {
+    std::vector<double> seen;
+    pair
+      .Set([&seen](auto & filter) {
+        using Function = typename std::decay_t<decltype(filter)>::DemonsRegistrationFunctionType;
+        const auto * function = dynamic_cast<const Function *>(filter.GetDifferenceFunction().GetPointer());
+        filter.SetNumberOfIterations(3);
+        filter.AddObserver(itk::IterationEvent(), [&seen, &filter, function](const auto &) {
+          EXPECT_EQ(function->GetFixedImage(), filter.GetFixedImage());
+          seen.insert(seen.end(), { function->GetMetric(), function->GetRMSChange() });
+        });
+      })
+      .ExpectSame();
+    ASSERT_EQ(seen.size(), 12U);
+    for (std::size_t i = 0; i < 6; ++i)
+    {
+      EXPECT_NEAR(seen[6 + i], seen[i], 1e-4 * seen[i]);
+    }
+  };
+  expectSame(Pair<Demons3D>());
+  expectSame(Pair<Diffeomorphic3D>());
+}
+
+TEST_F(GPUDemons, GoesOnFromWhatAnObserverLeaves)
+{
+  const auto other = PatternImage<Float3D>(0.7);
+  Pair<Demons3D>()
+    .Set([&other](auto & filter) {
+      filter.SetNumberOfIterations(4);
+      filter.AddObserver(itk::IterationEvent(), [&filter, &other](const auto &) {
+        Field<3> & field = *filter.GetOutput();
+        std::for_each_n(field.GetBufferPointer(), field.GetBufferedRegion().GetNumberOfPixels(), [](auto & vector) {
+          vector[2] /= 2;
+        });
+        filter.SetMovingImage(other);
+      });
+    })
+    .ExpectSame();
+}
+
 TEST_F(GPUDemons, MovesEachImageOnceAndRepeatsItsBits)
 {
   Pair<Demons3D>      pair;

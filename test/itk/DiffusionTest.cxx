@@ -219,6 +219,24 @@ TEST_F(GPUDiffusion, ObserversReadTheOutputAndChangeParameters)
   ExpectSameStory(readsAndChanges);
 }
 
+TEST_F(GPUDiffusion, WhatObserversWriteCounts)
+{
+  const auto pinsAPixel = [](auto & filter, std::vector<double> & story) {
+    filter.AddObserver(itk::IterationEvent(), [&](const itk::EventObject &) {
+      float * pixels = filter.GetOutput()->GetBufferPointer();
+      story.push_back(pixels[5001]);
+      pixels[5000] = pixels[5001] + 300;
+    });
+    filter.Update();
+  };
+  ExpectSameStory(pinsAPixel);
+  ExpectSameStory<Flow>(pinsAPixel);
+  using DeviceImage = CudaImageStandIn<float, 3>;
+  ExpectSameStory<itk::CudaGradientAnisotropicDiffusionImageFilter<DeviceImage, DeviceImage>>(pinsAPixel);
+  const MemoryLimit limit(60'000);
+  ExpectSameStory(pinsAPixel);
+}
+
 TEST_F(GPUDiffusion, HaltsAbortsAndResumesAsITKDoes)
 {
   ExpectSameStory([](auto & filter, std::vector<double> &) {

@@ -56,11 +56,14 @@ SetCondition(TFilter & filter, Condition kind)
   {
     condition = std::make_unique<NegatingCondition<Image>>();
   }
-#if ITK_VERSION_MAJOR < 6
-  filter.OverrideBoundaryCondition(condition.release());
-#else
-  filter.SetBoundaryCondition(std::move(condition));
-#endif
+  if constexpr (cuda::detail::ShowsBoundaryCondition<itk::GradientImageFilter<Image>>)
+  {
+    filter.SetBoundaryCondition(std::move(condition));
+  }
+  else
+  {
+    filter.OverrideBoundaryCondition(condition.release());
+  }
 }
 
 template <typename T>

@@ -101,7 +101,7 @@ TEST_P(Jacobian, LinearFieldOnFlippedAndRotatedGrids)
   {
     const auto field = LinearField(matrix, direction);
     const auto filter = NewFilter<itk::CudaDisplacementFieldJacobianDeterminantFilter<Field3D, double>>(field);
-    EXPECT_EQ(filter->GetUseImageDirection(), ITK_VERSION_MAJOR >= 6);
+    EXPECT_EQ(filter->GetUseImageDirection(), cuda::detail::JacobianOfITKUsesDirection());
     filter->UseImageDirectionOn();
     EXPECT_NEAR(Run(*filter).GetPixel(CenterOf(*field)), vnl_det((identity + matrix).GetVnlMatrix()), 1e-12);
     filter->UseImageDirectionOff();

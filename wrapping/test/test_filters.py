@@ -129,7 +129,7 @@ def test_cast(on_gpu):
         tested.Update()
         assert tested.GetRanOnGPU() == on_gpu
         actual, expected = values_of(tested.GetOutput()), values_of(reference.GetOutput())
-        if on_gpu and of_any_length == [False, True]:
+        if of_any_length == [False, True]:
             first = (0,) * image.GetImageDimension()
             expected[first] = values_of(image)[first]
         assert_close(actual, expected, EXACT)

@@ -42,7 +42,7 @@ RecognizeBoundary(const ImageBoundaryCondition<TImage> * condition)
   return std::nullopt;
 }
 
-/** Stands in for a condition in a filter that owns its condition and will not show it, as ITK 5's gradient does.
+/** Stands in for a condition in a filter that owns its condition and will not show it, as ITK 5.4's gradient does.
  * A weak pointer to the real condition then expires exactly when someone replaces it. */
 template <typename TImage>
 class WatchedBoundaryCondition final : public ImageBoundaryCondition<TImage>

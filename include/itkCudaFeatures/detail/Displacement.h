@@ -2,17 +2,15 @@
 #ifndef itkCudaFeatures_detail_Displacement_h
 #define itkCudaFeatures_detail_Displacement_h
 
-#include "CudaImageFeatures/ExponentialField.h"
 #include "CudaImageFeatures/Warp.h"
 #include "itkCudaFeatures/detail/ImageGeometry.h"
+#include "itkCudaFeatures/detail/LinkedITK.h"
 
 #include <typeinfo>
 
 // What the filters with displacement fields share.
 namespace itk::CudaFeatures::detail
 {
-inline constexpr SquaringRule SquaringRuleOfITK = ITK_VERSION_MAJOR < 6 ? SquaringRule::Above : SquaringRule::Ceiling;
-
 template <unsigned int VDimension>
 PlacedGrid
 PlacedGridOf(const ImageBase<VDimension> & image)

@@ -77,11 +77,16 @@ public:
   int  device = CurrentDevice;
   /** Whether the filter stays on the CPU, silently, unless an input or an output is on the device anyway. */
   bool onlyInChains = false;
+  /** Whether the filter's observers may read and write the pixels of its images, which must then be on the host. */
+  bool observersReadOutput = true;
   /** Whether the filter has ITK's loop, which reports progress, checks for an abort and keeps its output after one. */
   bool iterates = false;
 
 private:
   class Update;
+
+  [[nodiscard]] bool
+  ShowsPixelsAt(const EventObject & event) const;
 
   ProcessObject & m_Filter;
   FilterHooks &   m_Hooks;

@@ -2,6 +2,7 @@
 #ifndef itkCudaFeatures_detail_VectorGradient_h
 #define itkCudaFeatures_detail_VectorGradient_h
 
+#include "itkCudaFeatures/detail/LinkedITK.h"
 #include "itkCudaFeatures/detail/Neighborhood.h"
 #include "itkGradientImageFilter.h"
 
@@ -27,26 +28,29 @@ public:
   itkGetConstMacro(UseImageDirection, bool);
   itkBooleanMacro(UseImageDirection);
 
-#if ITK_VERSION_MAJOR < 6
+  // These are templates so that each compiles only where it is used: no version of ITK need have all three.
+
+  template <typename TCondition>
   void
-  OverrideBoundaryCondition(ImageBoundaryCondition<TInputImage> * condition)
+  OverrideBoundaryCondition(TCondition * condition)
   {
     m_Inner->OverrideBoundaryCondition(condition);
   }
-#else
+
+  template <typename TCondition>
   void
-  SetBoundaryCondition(std::unique_ptr<ImageBoundaryCondition<TInputImage>> condition)
+  SetBoundaryCondition(std::unique_ptr<TCondition> condition)
   {
     m_Inner->SetBoundaryCondition(std::move(condition));
     this->Modified();
   }
 
+  template <typename = void>
   [[nodiscard]] const ImageBoundaryCondition<TInputImage> *
   GetBoundaryCondition() const
   {
     return m_Inner->GetBoundaryCondition();
   }
-#endif
 
 protected:
   VectorGradientImageFilter() = default;
