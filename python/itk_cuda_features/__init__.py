@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0
 """ITK's image filters on NVIDIA GPUs, for NumPy, PyTorch, CuPy and Dask arrays, and ITK and SimpleITK images.
 
-The result is of the input's library, and on its device. For arrays, values for each axis and the components of vectors
-are in the order of the array's axes; for images, in ITK's order. Every filter takes the keywords of `Options`. With no
-usable GPU, the filters warn once and run on the CPU. The examples assume these imports:
+Each gives the true quantity, per unit of the spacing, in the input's library and on its device. For arrays, values for
+each axis and the components of vectors are in the order of the array's axes; for images, in ITK's order. Every filter
+takes the keywords of `Options`. With no usable GPU, the filters warn once and run on the CPU. The examples assume these
+imports:
 
 >>> import numpy as np
 >>> import itk_cuda_features as icf

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """The one way from a filter's arguments to its result, whatever the library and wherever the pixels are."""
 
+import copy
+import functools
 import pickle
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
@@ -9,6 +11,7 @@ import numpy as np
 
 from . import _checks as check
 from . import _core, _inputs
+from ._backends import NUMPY
 from ._call import Call
 from ._inputs import Input
 from ._layout import Layout, Pixels
@@ -16,7 +19,7 @@ from ._plan import Plan
 from ._settings import report_fallback
 from ._types import Array, Image, Options, is_real
 
-#: Makes the plan from the layout of each input. It is a closure over the filter's parameters, and depends on no more.
+#: Makes the plan from the layout of each input and then the filter's parameters. That of the function `x` is `plan_x`.
 Planner = Callable[..., Plan]
 #: The parameter's name, the argument, and what it must hold.
 Given = tuple[str, Image, Pixels]
@@ -25,35 +28,44 @@ _MOST_REMEMBERED = 256
 _remembered: dict[Hashable, Call] = {}
 
 
-def apply(planner: Planner, image: Image, options: Options, takes: Pixels = Pixels.SCALARS) -> Image:
-    return apply_to_all(planner, [("field" if takes is Pixels.FIELD else "image", image, takes)], options)
+def apply(planner: Planner, image: Image, options: Options, *parameters: Any, takes: Pixels = Pixels.SCALARS) -> Image:
+    return apply_to_all(planner, [("field" if takes is Pixels.FIELD else "image", image, takes)], options, parameters)
 
 
-def name_of(planner: Planner) -> str:
-    return planner.__qualname__.partition(".")[0]
+def _name_of(planner: Planner) -> str:
+    return planner.__name__.removeprefix("plan_")
 
 
-def apply_to_all(planner: Planner, given: Sequence[Given[Image]], options: Options) -> Image:
+def apply_to_all(planner: Planner, given: Sequence[Given[Image]], options: Options, parameters: Sequence[Any]) -> Image:
     for keyword in options:
         if keyword not in Options.__optional_keys__:
-            raise TypeError(f"{name_of(planner)}() has no keyword {keyword!r}.")
+            raise TypeError(f"{_name_of(planner)}() has no keyword {keyword!r}.")
     inputs = [_inputs.recognise(*each) for each in given]
     if len(inputs) > 1 and _place_of(first := inputs[0]) != _place_of(second := inputs[1]):
         raise TypeError(f"{first.name} is {_place_of(first)}, but {second.name} is {_place_of(second)}.")
-    call = _prepared(planner, inputs, options.get("spacing"), options.get("ndim"))
+    call = _prepared(planner, parameters, inputs, options.get("spacing"), options.get("ndim"))
     plan = call.plan
     model = inputs[plan.like]
     if plan.warning:
         check.warn(plan.warning)
 
     out: Any = options.get("out")
-    target = None if out is None else _checked_out(out, model, call.shape, call.returned)
+    target = None if out is None else _checked_out(out, model, call)
     if isinstance(model, _inputs.DaskArray):
         from ._lazy import apply_lazily
 
-        out = apply_lazily(planner, inputs, options, call)
+        # A chunk's shape must not make it pass for tensors.
+        roles = [
+            (each.name, each.takes if layout.components else Pixels.SCALARS)
+            for each, layout in zip(inputs, call.layouts, strict=True)
+        ]
+        # The caller may change a list or an array among the parameters before the chunks are computed.
+        of_chunks = functools.partial(_filter_chunks, planner, roles, *copy.deepcopy((options, parameters)))
+        out = apply_lazily(_name_of(planner), of_chunks, [each.array for each in inputs], call)
     else:
-        if target is None and (made := model.new_result(call.layout, plan.pixels, plan.components, call.returned)):
+        if target is not None:
+            model.backend.mark_changed(target)
+        elif made := model.new_result(call.layout, plan.pixels, plan.components, call.returned):
             out, target = made
         result = _run(call, inputs, target, options)
         if target is None:
@@ -64,23 +76,30 @@ def apply_to_all(planner: Planner, given: Sequence[Given[Image]], options: Optio
     return answer
 
 
-def _prepared(planner: Planner, inputs: Sequence[Input], spacing: Any, ndim: Any) -> Call:
+def _filter_chunks(
+    planner: Planner, roles: Sequence[tuple[str, Pixels]], options: Options, parameters: Sequence[Any], *chunks: Any
+) -> Any:
+    given = [(name, chunk, takes) for (name, takes), chunk in zip(roles, chunks, strict=True)]
+    return apply_to_all(planner, given, options, parameters)
+
+
+def _prepared(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], spacing: Any, ndim: Any) -> Call:
     """Checking and planning take longer than filtering a small volume, so a repeated call skips them."""
     try:
         # Pickled, since a parameter may be a list or an array that changes before the next call.
-        parameters = pickle.dumps([spacing, ndim, *[cell.cell_contents for cell in planner.__closure__ or ()]])
+        values = pickle.dumps((spacing, ndim, parameters))
     except (pickle.PicklingError, TypeError, AttributeError):
-        return _prepare(planner, inputs, spacing, ndim)
-    key = (planner.__code__, parameters, *[(each.array.shape, each.dtype, each.grid, each.takes) for each in inputs])
+        return _prepare(planner, parameters, inputs, spacing, ndim)
+    key = (planner, values, *[(each.array.shape, each.dtype, each.geometry(), each.takes) for each in inputs])
     call = _remembered.get(key)
     if call is None:
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()
-        call = _remembered[key] = _prepare(planner, inputs, spacing, ndim)
+        call = _remembered[key] = _prepare(planner, parameters, inputs, spacing, ndim)
     return call
 
 
-def _prepare(planner: Planner, inputs: Sequence[Input], spacing: Any, ndim: Any) -> Call:
+def _prepare(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], spacing: Any, ndim: Any) -> Call:
     # A bad value in the environment is an error with or without a GPU.
     _core.get_memory_limit()
     _core.get_require_gpu()
@@ -88,7 +107,7 @@ def _prepare(planner: Planner, inputs: Sequence[Input], spacing: Any, ndim: Any)
     layouts = [each.layout(spacing, dimension) for each in inputs]
     if len(inputs) > 1:
         _check_alike(inputs, layouts)
-    return Call(planner(*layouts), layouts)
+    return Call(planner(*layouts, *parameters), layouts)
 
 
 def _run(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> Any:
@@ -138,18 +157,21 @@ def _check_alike(inputs: Sequence[Input], layouts: Sequence[Layout]) -> None:
         )
 
 
-def _checked_out(out: Any, model: Input, shape: tuple[int, ...], dtype: str) -> Any:
+def _checked_out(out: Any, model: Input, call: Call) -> Any:
+    shape, dtype = call.shape, call.returned
     if not model.accepts_out:
         raise TypeError(f"out is for NumPy, PyTorch and CuPy arrays, but {model.name} is {type(model.given).__name__}.")
     target = _inputs.recognise("out", out, model.takes)
     if _place_of(target) != _place_of(model) or not target.accepts_out:
         raise TypeError(f"out must be {_place_of(model)}, like {model.name}, not {type(out).__name__}.")
-    if target.array is not out and not isinstance(out, np.ndarray):
+    if target.backend is NUMPY and not isinstance(out, np.ndarray):
         raise TypeError(f"out must be an array that can be filled in place, not {type(out).__name__}.")
     if tuple(out.shape) != shape:
         raise ValueError(f"out must have the shape {shape}, not {tuple(out.shape)}.")
     held = target.dtype
-    if not (held == dtype or is_real(held) or (dtype == "uint8" and held != "bool")):
+    # Any integer holds a mask, and any wider one a byte.
+    holds_bytes = held != "bool" and (held != "int8" or call.plan.dtype == "mask")
+    if not (held == dtype or is_real(held) or (dtype == "uint8" and holds_bytes)):
         raise TypeError(f"out holds {held}, which cannot take a result of {dtype}.")
     if isinstance(out, np.ndarray) and not out.flags.writeable:
         raise ValueError("out is read-only.")

@@ -65,6 +65,9 @@ class Backend:
     def assign(self, target: Any, array: Any) -> None:
         target[...] = array
 
+    def mark_changed(self, target: Any) -> None:
+        """Tells the library that the kernels write to an array, which it cannot see."""
+
     def to_numpy(self, array: Any) -> Array:
         return np.asarray(array)
 
@@ -109,11 +112,25 @@ class Torch(Backend):
     def assign(self, target: Any, array: Any) -> None:
         target.copy_(array)
 
+    def mark_changed(self, target: Any) -> None:
+        self.torch.autograd.graph.increment_version(target)
+
     def to_numpy(self, array: Any) -> Array:
         return np.asarray(array.cpu().numpy())
 
     def from_numpy(self, array: Array, device: int | None) -> Any:
         return self.torch.from_numpy(array).to("cpu" if device is None else device)
+
+
+#: The CuPy arrays that graphs write to, by their ids.
+_captured: dict[int, tuple[_core.Capture, Any]] = {}
+
+
+def release_captured() -> None:
+    """Lets go of the arrays whose graphs are gone."""
+    for key, (capture, _) in _captured.copy().items():
+        if capture.is_gone:
+            _captured.pop(key, None)
 
 
 class CuPy(Backend):
@@ -126,7 +143,8 @@ class CuPy(Backend):
         return int(array.data.device_id)
 
     def stream(self, device: int) -> int:
-        return int(self.cupy.cuda.get_current_stream(device).ptr)
+        with self.cupy.cuda.Device(device):
+            return int(self.cupy.cuda.get_current_stream().ptr)
 
     def address(self, array: Any) -> int:
         return int(array.data.ptr)
@@ -136,15 +154,23 @@ class CuPy(Backend):
 
     def compacted(self, array: Any, dtype: str) -> Any:
         with array.device:
-            return array.astype(dtype, order="C")
+            return self._kept_while_captured(array.astype(dtype, order="C"))
 
     def empty(self, shape: tuple[int, ...], dtype: str, device: int | None) -> Any:
         with self.cupy.cuda.Device(device):
-            return self.cupy.ndarray(shape, dtype)
+            return self._kept_while_captured(self.cupy.ndarray(shape, dtype))
 
     def converted(self, array: Any, dtype: str) -> Any:
         with array.device:
-            return super().converted(array, dtype)
+            return self._kept_while_captured(super().converted(array, dtype))
+
+    def _kept_while_captured(self, array: Any) -> Any:
+        """A graph writes to the array at each replay, but CuPy's pool would lend it again as soon as it is freed."""
+        stream = self.cupy.cuda.get_current_stream()
+        if stream.is_capturing():
+            release_captured()
+            _captured[id(array)] = _core.capture_on(self.device(array), stream.ptr), array
+        return array
 
     def assign(self, target: Any, array: Any) -> None:
         with target.device:

@@ -32,9 +32,10 @@ class Call:
             "rounded": (self._real, layouts[0].dtype),
         }[plan.dtype]
         volumes = [
-            (layout.size, layout.components or 1, dtype) for layout, dtype in zip(layouts, self._dtypes, strict=True)
+            (plan.size or layout.size, layout.components or 1, dtype)
+            for layout, dtype in zip(layouts, self._dtypes, strict=True)
         ]
-        volumes.append((self.layout.size, plan.components or 1, self.computed))
+        volumes.append((plan.size or self.layout.size, plan.components or 1, self.computed))
         self._batch = plan.gpu.over([(size, n, SCALAR_TYPE[dtype]) for size, n, dtype in volumes], self._count)
         self._bytes = [self._count * math.prod(size) * n * np.dtype(dtype).itemsize for size, n, dtype in volumes]
         self._scratch_bytes: int | None = None
@@ -80,9 +81,11 @@ class Call:
         result = np.empty(self.shape, self.computed)
         for item in np.ndindex(self.layout.batch):
             items = [array[item].astype(self._real, copy=False) for array in on_host]
-            if self.plan.pixels is Pixels.CHANNELS and self.layout.components:
-                for channel in range(self.layout.components):
-                    result[..., channel] = self.plan.cpu(items[0][..., channel])
-            else:
-                result[item] = self.plan.cpu(*items)
+            # NaN and infinity are results like any other, of which the GPU does not warn either.
+            with np.errstate(all="ignore"):
+                if self.plan.pixels is Pixels.CHANNELS and self.layout.components:
+                    for channel in range(self.layout.components):
+                        result[..., channel] = self.plan.cpu(items[0][..., channel])
+                else:
+                    result[item] = self.plan.cpu(*items)
         return backend.from_numpy(result, holder)

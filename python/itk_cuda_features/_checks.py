@@ -74,9 +74,13 @@ def choice(name: str, value: Any, choices: Sequence[str]) -> int:
     return choices.index(value)
 
 
+def is_single(value: Any) -> bool:
+    return isinstance(value, str) or not hasattr(value, "__len__") or getattr(value, "ndim", 1) == 0
+
+
 def per_axis(name: str, value: Any, count: int, check: Callable[[str, Any], T]) -> tuple[T, ...]:
     """One value for all the axes, or one for each."""
-    if isinstance(value, str) or not hasattr(value, "__len__") or getattr(value, "ndim", 1) == 0:
+    if is_single(value):
         return (check(name, value),) * count
     if len(value) != count:
         raise ValueError(f"{name} takes one value, or one for each of the {count} filtered axes, not {len(value)}.")

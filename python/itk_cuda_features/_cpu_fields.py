@@ -8,27 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from . import _core
-from ._cpu import execute, image_of, operate, separable
+from ._cpu import operate, separable
 from ._kernels import Taps
 from ._layout import Grid
 from ._types import Array
 
-#: In the core's order, with SimpleITK's names.
-VARIANTS = {"classic": "Demons", "symmetric": "FastSymmetricForcesDemons", "diffeomorphic": "DiffeomorphicDemons"}
+#: In the core's order.
+VARIANTS = ("classic", "symmetric", "diffeomorphic")
 
 
-def warp(grids: Sequence[Grid], nearest: bool, padding: float, array: Array, field: Array) -> Array:
-    import SimpleITK
-
-    vectors = image_of(field.astype(np.float64), grids[1], True)
-    return execute(
-        "WarpImageFilter",
-        image_of(array, grids[0], True),
-        vectors,
-        OutputParameteresFromImage=vectors,
-        Interpolator=SimpleITK.sitkNearestNeighbor if nearest else SimpleITK.sitkLinear,
-        EdgePaddingValue=padding,
-    )
+def warp(operator: _core.Filter, array: Array, field: Array) -> Array:
+    return operate(operator.on_host, array.ndim, array, field, size=field.shape[-2::-1])
 
 
 def _composed(grid: Grid, first: Array, second: Array) -> Array:
@@ -47,65 +37,44 @@ def exponential_field(grid: Grid, squarings: int, chosen: bool, inverse: bool, f
     return field
 
 
-class Smoothing(NamedTuple):
-    """Of a field. It has no taps where every sigma is 0."""
-
-    sigmas: Sequence[float]
-    taps: Sequence[Taps]
-
-    def __call__(self, field: Array) -> Array:
-        if not self.taps:
-            return field
-        return np.stack([separable(self.taps, component) for component in np.moveaxis(field, -1, 0)], axis=-1)
+def _smoothed(taps: Sequence[Taps], field: Array) -> Array:
+    return separable(taps, field) if taps else field
 
 
 class Demons(NamedTuple):
     variant: str
-    grids: tuple[Grid, Grid]
+    fixed_grid: Grid
+    moving_grid: Grid
     iterations: int
-    of_field: Smoothing
-    of_update: Smoothing
+    #: The smoothing of the field, and that of each update. Neither has taps where every sigma is 0.
+    of_field: Sequence[Taps]
+    of_update: Sequence[Taps]
     maximum_step: float
 
-    @property
-    def kind(self) -> int:
-        return list(VARIANTS).index(self.variant)
-
     def run(self, fixed: Array, moving: Array) -> Array:
-        if fixed.shape != moving.shape or self.iterations == 0:
-            return self._by_steps(fixed, moving)
-        return execute(
-            f"{VARIANTS[self.variant]}RegistrationFilter",
-            image_of(fixed, self.grids[0], True),
-            image_of(moving, self.grids[1], True),
-            NumberOfIterations=self.iterations,
-            MaximumRMSError=0,
-            MaximumKernelWidth=max(map(len, [*self.of_field.taps, *self.of_update.taps]), default=1),
-            SmoothDisplacementField=bool(self.of_field.taps),
-            StandardDeviations=self.of_field.sigmas,
-            SmoothUpdateField=bool(self.of_update.taps),
-            UpdateFieldStandardDeviations=self.of_update.sigmas,
-            **({} if self.variant == "classic" else {"MaximumUpdateStepLength": self.maximum_step}),
-        )
-
-    def _by_steps(self, fixed: Array, moving: Array) -> Array:
-        """For images of two sizes, which SimpleITK refuses."""
-        grid, dimension = self.grids[0], fixed.ndim
-        force = _core.host_demons_force(self.kind, grid.native(), self.grids[1].native(), self.maximum_step)
+        grid, dimension = self.fixed_grid, fixed.ndim
+        fixed, moving = np.ascontiguousarray(fixed), np.ascontiguousarray(moving)
+        grids = grid.native(), self.moving_grid.native()
+        force = _core.host_demons_force(VARIANTS.index(self.variant), *grids, self.maximum_step)
+        contrast = operate(_core.host_contrast(dimension), dimension, fixed, size=(1,) * dimension)
+        # The force takes the largest value of the type for a point outside the moving image.
+        warping = _core.warp(*grids[::-1], False, float(np.finfo(fixed.dtype).max), False)
 
         def update(field: Array, warped: Array) -> Array:
-            return self.of_update(operate(force, dimension, fixed, moving, warped, field, components=dimension))
+            raw = operate(force, dimension, fixed, moving, warped, field, contrast, components=dimension)
+            return _smoothed(self.of_update, raw)
 
         field = np.zeros((*fixed.shape, dimension), fixed.dtype)
         for _ in range(self.iterations):
             if self.variant == "classic":
-                field = self.of_field(field)
+                field = _smoothed(self.of_field, field)
                 field = field + update(field, fixed)
                 continue
-            step = update(field, warp(self.grids[::-1], False, float(np.finfo(fixed.dtype).max), moving, field))
+            step = update(field, warp(warping, moving, field))
             if self.variant == "diffeomorphic":
                 squarings = max(math.ceil(2 + math.log2(self.maximum_step)), 0)
-                field = self.of_field(_composed(grid, exponential_field(grid, squarings, False, False, step), field))
+                field = _composed(grid, exponential_field(grid, squarings, False, False, step), field)
             else:
-                field = self.of_field(field + step)
+                field = field + step
+            field = _smoothed(self.of_field, field)
         return field

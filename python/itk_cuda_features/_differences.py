@@ -1,23 +1,21 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Finite differences. At an edge they repeat the last pixel, as in ITK, so a first derivative there is halved."""
+"""Finite differences, per unit of length. They repeat the last pixel at an edge, so a slope there is halved."""
 
 from functools import partial
 
-import numpy as np
-
 from . import _checks as check
-from . import _core, _cpu
+from . import _core, _cpu, _kernels
 from ._apply import apply
 from ._layout import Layout, Pixels
-from ._plan import Plan, length
+from ._plan import Plan, length, stencil
 from ._types import Image, Options, Unpack
 
 _MOST_COMPONENTS = 16
 
 
-def _plan_gradient(layout: Layout, ignore_spacing: bool, ignore_direction: bool) -> Plan:
+def plan_gradient(layout: Layout, ignore_spacing: bool, ignore_direction: bool) -> Plan:
     grid = layout.oriented(ignore_direction, ignore_spacing)
-    return Plan(_core.gradient(grid.native()), partial(_cpu.gradient, grid), 1, Pixels.GRADIENTS, layout.dimension)
+    return stencil(_core.gradient(grid.native()), layout, 1, Pixels.GRADIENTS, layout.dimension)
 
 
 def gradient(
@@ -32,11 +30,13 @@ def gradient(
     >>> icf.gradient(6 * z + x, spacing=(2.0, 1.0, 0.5))[2, 2, 2].tolist()
     [3.0, 0.0, 2.0]
     """
+    return apply(plan_gradient, image, options, ignore_spacing, ignore_direction)
 
-    def plan(layout: Layout) -> Plan:
-        return _plan_gradient(layout, ignore_spacing, ignore_direction)
 
-    return apply(plan, image, options)
+def plan_gradient_magnitude(layout: Layout, ignore_spacing: bool, ignore_direction: bool) -> Plan:
+    if layout.is_sheared(ignore_direction):
+        return plan_gradient(layout, ignore_spacing, False).then(length())
+    return stencil(_core.gradient_magnitude(layout.spaced(ignore_spacing).native()), layout, 1)
 
 
 def gradient_magnitude(
@@ -48,90 +48,90 @@ def gradient_magnitude(
     >>> float(icf.gradient_magnitude(3 * y + 4 * x)[2, 2])
     5.0
     """
+    return apply(plan_gradient_magnitude, image, options, ignore_spacing, ignore_direction)
 
-    def plan(layout: Layout) -> Plan:
-        if layout.is_sheared(ignore_direction):
-            return _plan_gradient(layout, ignore_spacing, False).then(length())
-        grid = layout.spaced(ignore_spacing)
-        return Plan(_core.gradient_magnitude(grid.native()), partial(_cpu.simple, "GradientMagnitude", grid), 1)
 
-    return apply(plan, image, options)
+def plan_laplacian(layout: Layout, ignore_spacing: bool) -> Plan:
+    return stencil(_core.laplacian(layout.unrotated(ignore_spacing).native()), layout, 1)
 
 
 def laplacian(image: Image, *, ignore_spacing: bool = False, **options: Unpack[Options]) -> Image:
-    """The sum of the second differences.
+    """The sum of the second derivatives along physical axes.
 
     >>> y, x = np.indices((5, 5))
     >>> float(icf.laplacian(x**2 + y**2)[2, 2])
     4.0
     """
+    return apply(plan_laplacian, image, options, ignore_spacing)
 
-    def plan(layout: Layout) -> Plan:
-        grid = layout.spaced(ignore_spacing)
-        return Plan(_core.laplacian(grid.native()), partial(_cpu.simple, "Laplacian", grid), 1)
 
-    return apply(plan, image, options)
+def along_axis(layout: Layout, axis: int, taps: _kernels.Taps) -> Plan:
+    """A weighted sum along one of ITK's axes."""
+    on_cpu = partial(_cpu.operate, _core.host_correlation(layout.dimension, axis, taps), layout.dimension)
+    reach = tuple(len(taps) // 2 if each == axis else 0 for each in range(layout.dimension))
+    return Plan(_core.derivative(layout.dimension, axis, taps), on_cpu, reach)
+
+
+def plan_derivative(layout: Layout, axis: int, order: int, ignore_spacing: bool) -> Plan:
+    along, times = layout.axis(axis), check.whole("order", order, 0, _kernels.HIGHEST_ORDER)
+    spacing = layout.spaced(ignore_spacing).spacing[along]
+    return along_axis(layout, along, _kernels.differences(times, spacing, layout.size[along]))
 
 
 def derivative(
     image: Image, *, axis: int = 0, order: int = 1, ignore_spacing: bool = False, **options: Unpack[Options]
 ) -> Image:
-    """A difference of an `order` up to 128 along one of the filtered axes.
+    """The derivative of an `order` up to 128 along one of the filtered axes, from central differences.
 
-    As in ITK, it is divided by the spacing once, whatever the order.
-
-    >>> y, x = np.indices((5, 5))
-    >>> float(icf.derivative(x**2, axis=1, order=2)[2, 2])
+    >>> y, x = np.indices((5, 5)) * 0.5
+    >>> float(icf.derivative(x**2, axis=1, order=2, spacing=0.5)[2, 2])
     2.0
     """
-
-    def plan(layout: Layout) -> Plan:
-        grid, along, times = layout.spaced(ignore_spacing), layout.axis(axis), check.whole("order", order, 0, 128)
-        taps = [-0.5, 0.0, 0.5] if times % 2 else [1.0]
-        for _ in range(times // 2):
-            taps = np.convolve(taps, [1, -2, 1]).tolist()
-        return Plan(
-            _core.derivative(layout.dimension, along, [tap / grid.spacing[along] for tap in taps]),
-            partial(_cpu.simple, "Derivative", grid, Direction=along, Order=times),
-            tuple([len(taps) // 2 if each == along else 0 for each in range(layout.dimension)]),
-        )
-
-    return apply(plan, image, options)
+    return apply(plan_derivative, image, options, axis, order, ignore_spacing)
 
 
-def sobel(image: Image, **options: Unpack[Options]) -> Image:
-    """Sobel's edge strength. As in ITK, it is per pixel and not normalised.
+def plan_sobel(layout: Layout, ignore_spacing: bool) -> Plan:
+    # A volume has ITK 5's weights. One slice has those that give the result of a 2D image.
+    cross_section = (2, 1) if layout.dimension == 2 else (6, 3, 1) if len(layout.extended) == 3 else (4, 2, 1)
+    return stencil(_core.sobel(layout.unrotated(ignore_spacing).native(), cross_section), layout, 1)
+
+
+def sobel(image: Image, *, ignore_spacing: bool = False, **options: Unpack[Options]) -> Image:
+    """`gradient_magnitude` with Sobel's weights, which average each difference across its axis.
 
     >>> y, x = np.indices((5, 5))
-    >>> float(icf.sobel(x)[2, 2])
-    8.0
+    >>> float(icf.sobel(3 * y + 4 * x)[2, 2])
+    5.0
     """
-
-    def plan(layout: Layout) -> Plan:
-        return Plan(_core.sobel(layout.dimension), partial(_cpu.simple, "SobelEdgeDetection", layout.grid), 1)
-
-    return apply(plan, image, options)
+    return apply(plan_sobel, image, options, ignore_spacing)
 
 
-def difference_of_gaussians_gradient(image: Image, width: int = 2, **options: Unpack[Options]) -> Image:
-    """Along each axis, the pixel `width` ahead minus the one `width` behind; 0 within `width` of an edge.
+def plan_difference_of_gaussians_gradient(
+    layout: Layout, width: int, ignore_spacing: bool, ignore_direction: bool
+) -> Plan:
+    grid, steps = layout.oriented(ignore_direction, ignore_spacing), check.whole("width", width, 1)
+    return stencil(_core.wide_gradient(grid.native(), steps), layout, steps, Pixels.GRADIENTS, layout.dimension)
 
-    Despite ITK's name for it, it has no Gaussian, and it ignores the spacing and the direction.
+
+def difference_of_gaussians_gradient(
+    image: Image,
+    width: int = 2,
+    *,
+    ignore_spacing: bool = False,
+    ignore_direction: bool = False,
+    **options: Unpack[Options],
+) -> Image:
+    """`gradient` from the pixels `width` ahead and `width` behind. Despite ITK's name for it, it has no Gaussian.
 
     >>> y, x = np.indices((7, 7))
-    >>> icf.difference_of_gaussians_gradient(x)[3, 3].tolist()
-    [0.0, 4.0]
+    >>> icf.difference_of_gaussians_gradient(3 * x)[3, 3].tolist()
+    [0.0, 3.0]
     """
+    return apply(plan_difference_of_gaussians_gradient, image, options, width, ignore_spacing, ignore_direction)
 
-    def plan(layout: Layout) -> Plan:
-        dimension, steps = layout.dimension, check.whole("width", width)
-        operator = _core.host_wide_difference(dimension, steps, layout.is_array)
-        on_cpu = partial(_cpu.operate, operator, dimension, components=dimension)
-        return Plan(
-            _core.wide_difference(dimension, steps, layout.is_array), on_cpu, steps, Pixels.GRADIENTS, dimension
-        )
 
-    return apply(plan, image, options)
+def plan_jacobian_determinant(layout: Layout, ignore_spacing: bool, ignore_direction: bool) -> Plan:
+    return stencil(_core.jacobian_determinant(layout.oriented(ignore_direction, ignore_spacing).native()), layout, 1)
 
 
 def jacobian_determinant(
@@ -145,32 +145,26 @@ def jacobian_determinant(
     >>> float(icf.jacobian_determinant(np.stack([y, 0.5 * x], axis=-1))[2, 2])
     3.0
     """
+    return apply(plan_jacobian_determinant, field, options, ignore_spacing, ignore_direction, takes=Pixels.FIELD)
 
-    def plan(layout: Layout) -> Plan:
-        grid = layout.oriented(ignore_direction, ignore_spacing)
-        return Plan(_core.jacobian_determinant(grid.native()), partial(_cpu.jacobian_determinant, grid), 1)
 
-    return apply(plan, field, options, Pixels.FIELD)
+def plan_vector_gradient_magnitude(layout: Layout, sum_of_squares: bool, ignore_spacing: bool) -> Plan:
+    if layout.components > _MOST_COMPONENTS:
+        raise ValueError(f"image has {layout.components} components, and the most is {_MOST_COMPONENTS}.")
+    grid, principal = layout.unrotated(ignore_spacing), not check.flag("sum_of_squares", sum_of_squares)
+    return stencil(_core.vector_gradient_magnitude(grid.native(), principal), layout, 1)
 
 
 def vector_gradient_magnitude(
-    image: Image, *, sum_of_squares: bool = False, ignore_spacing: bool = False, **options: Unpack[Options]
+    image: Image, *, sum_of_squares: bool = True, ignore_spacing: bool = False, **options: Unpack[Options]
 ) -> Image:
     """The edge strength of colours or vectors, whose last axis holds up to 16 components.
 
-    It is the difference of the two largest eigenvalues of the structure tensor, or with `sum_of_squares` the root of
-    the summed squares of all derivatives.
+    It is the norm of the Jacobian: the root of the summed squares of all derivatives. Without `sum_of_squares` it is
+    the difference of the two largest eigenvalues of the structure tensor, which has the unit of a squared gradient.
 
     >>> y, x = np.indices((5, 5))
-    >>> float(icf.vector_gradient_magnitude(np.stack([3 * x, 4 * y], axis=-1), sum_of_squares=True)[2, 2])
+    >>> float(icf.vector_gradient_magnitude(np.stack([3 * x, 4 * y], axis=-1))[2, 2])
     5.0
     """
-
-    def plan(layout: Layout) -> Plan:
-        if layout.components > _MOST_COMPONENTS:
-            raise ValueError(f"image has {layout.components} components, and the most is {_MOST_COMPONENTS}.")
-        grid, principal = layout.spaced(ignore_spacing).native(), not check.flag("sum_of_squares", sum_of_squares)
-        on_cpu = partial(_cpu.operate, _core.host_vector_gradient_magnitude(grid, principal), layout.dimension)
-        return Plan(_core.vector_gradient_magnitude(grid, principal), on_cpu, 1)
-
-    return apply(plan, image, options, Pixels.VECTORS)
+    return apply(plan_vector_gradient_magnitude, image, options, sum_of_squares, ignore_spacing, takes=Pixels.VECTORS)

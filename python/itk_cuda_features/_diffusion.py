@@ -1,34 +1,58 @@
 # SPDX-License-Identifier: Apache-2.0
 """Smoothing that keeps edges, by iteration. Images stay on the device from the first step to the last."""
 
-from collections.abc import Callable
+import enum
+import math
 from functools import partial
+from typing import Any
 
 from . import _checks as check
 from . import _core, _cpu
 from ._apply import apply
-from ._layout import Layout, Pixels
+from ._layout import Grid, Layout, Pixels
 from ._plan import Plan
-from ._types import Array, Image, Options, Unpack
+from ._types import Image, Options, Unpack
+
+
+class _Kind(enum.IntEnum):
+    """In the core's order."""
+
+    GRADIENT = 0
+    CURVATURE = 1
+    VECTOR = 2
+
+
+def _rates(layout: Layout, grid: Grid) -> list[float]:
+    """The least spacing over that of each axis along which pixels vary. A line or a point counts as a square."""
+    rates = [min(grid.spacing) / grid.spacing[axis] for axis in layout.extended]
+    return rates if len(rates) > 1 else [1.0, 1.0]
+
+
+def _time_step(given: float | None, default: float, limit: float) -> float:
+    step = default if given is None else check.positive("time_step", given)
+    if step > limit and not math.isclose(step, limit):
+        raise ValueError(f"time_step is {step:g}, but at this spacing the filter is stable only up to {limit:g}.")
+    return step
 
 
 def _anisotropic(
-    make: Callable[[_core.Grid, int, float, float], _core.Filter],
-    on_cpu: Callable[..., Array],
-    layout: Layout,
-    iterations: int,
-    conductance: float,
-    time_step: float | None,
-    ignore_spacing: bool,
+    kind: _Kind, layout: Layout, iterations: int, conductance: float, time_step: float | None, ignore_spacing: bool
 ) -> Plan:
     grid = layout.spaced(ignore_spacing)
-    stable = min(grid.spacing) / 2 ** (layout.dimension + 1)
-    step = min(stable, 0.5 ** (layout.dimension + 1)) if time_step is None else check.positive("time_step", time_step)
-    warning = f"time_step is {step:g}, and the diffusion is stable only up to {stable:g}." if step > stable else ""
+    least, rates = min(grid.spacing), _rates(layout, grid)
+    # In one step a lone pixel may fall to its neighbours' value, and no further.
+    fall = 2 * sum(rate**2 for rate in rates)
+    if kind is _Kind.CURVATURE:
+        fall = 2 * sum(rates) * math.sqrt(fall)
+    step = _time_step(time_step, min(least, 1) / 2 ** (len(rates) + 1), least / fall)
     parameters = check.whole("iterations", iterations), step, check.positive("conductance", conductance)
-    on_gpu, on_cpu = make(grid.native(), *parameters), partial(on_cpu, grid, *parameters)
+    on_gpu, on_cpu = _core.diffusion(kind, grid.native(), *parameters), partial(_cpu.diffusion, kind, grid, *parameters)
     # The conductance is relative to the whole image's average gradient.
-    return Plan(on_gpu, on_cpu, None, Pixels.VECTORS, layout.components, warning=warning)
+    return Plan(on_gpu, on_cpu, None, Pixels.VECTORS, layout.components)
+
+
+def plan_gradient_diffusion(layout: Layout, *parameters: Any) -> Plan:
+    return _anisotropic(_Kind.GRADIENT, layout, *parameters)
 
 
 def gradient_diffusion(
@@ -43,19 +67,17 @@ def gradient_diffusion(
     """Perona and Malik's diffusion, which slows where the gradient is above `conductance` times its average.
 
     The default `time_step` is ITK's, 1/8 in 2D and 1/16 in 3D, times the smallest spacing where that is under 1.
+    One that would be unstable is refused.
 
     >>> noise = np.random.default_rng(0).normal(size=(32, 32))
     >>> bool(icf.gradient_diffusion(noise, 10, conductance=3).std() < 0.6 * noise.std())
     True
     """
+    return apply(plan_gradient_diffusion, image, options, iterations, conductance, time_step, ignore_spacing)
 
-    def plan(layout: Layout) -> Plan:
-        on_cpu = partial(_cpu.diffusion, "Gradient")
-        return _anisotropic(
-            _core.gradient_diffusion, on_cpu, layout, iterations, conductance, time_step, ignore_spacing
-        )
 
-    return apply(plan, image, options)
+def plan_curvature_diffusion(layout: Layout, *parameters: Any) -> Plan:
+    return _anisotropic(_Kind.CURVATURE, layout, *parameters)
 
 
 def curvature_diffusion(
@@ -73,14 +95,11 @@ def curvature_diffusion(
     >>> bool(icf.curvature_diffusion(noise, 10).std() < 0.6 * noise.std())
     True
     """
+    return apply(plan_curvature_diffusion, image, options, iterations, conductance, time_step, ignore_spacing)
 
-    def plan(layout: Layout) -> Plan:
-        on_cpu = partial(_cpu.diffusion, "Curvature")
-        return _anisotropic(
-            _core.curvature_diffusion, on_cpu, layout, iterations, conductance, time_step, ignore_spacing
-        )
 
-    return apply(plan, image, options)
+def plan_vector_diffusion(layout: Layout, *parameters: Any) -> Plan:
+    return _anisotropic(_Kind.VECTOR, layout, *parameters)
 
 
 def vector_diffusion(
@@ -98,12 +117,17 @@ def vector_diffusion(
     >>> bool(icf.vector_diffusion(colours, 10).std() < 0.6 * colours.std())
     True
     """
+    parameters = iterations, conductance, time_step, ignore_spacing
+    return apply(plan_vector_diffusion, image, options, *parameters, takes=Pixels.VECTORS)
 
-    def plan(layout: Layout) -> Plan:
-        on_cpu = _cpu.vector_diffusion
-        return _anisotropic(_core.vector_diffusion, on_cpu, layout, iterations, conductance, time_step, ignore_spacing)
 
-    return apply(plan, image, options, Pixels.VECTORS)
+def plan_curvature_flow(layout: Layout, iterations: int, time_step: float | None, ignore_spacing: bool) -> Plan:
+    grid, count = layout.spaced(ignore_spacing), check.whole("iterations", iterations)
+    area, rates = min(grid.spacing) ** 2, _rates(layout, grid)
+    # The flow diffuses along all axes but the gradient's, which at worst is the coarsest.
+    limit = area / (2 * sum(rate**2 for rate in sorted(rates)[1:]))
+    flow = _core.curvature_flow(grid.native(), count, _time_step(time_step, min(0.05, area / 2 ** len(rates)), limit))
+    return Plan(flow, partial(_cpu.iterate, flow.on_host, layout.dimension, count), count)
 
 
 def curvature_flow(
@@ -116,40 +140,40 @@ def curvature_flow(
 ) -> Image:
     """Moves each level set by its curvature, which leaves straight edges alone.
 
-    The default `time_step` is 0.05, or less where the spacing would make that unstable.
+    The default `time_step` is 0.05, or less where the spacing would make that unstable. An unstable one is refused.
 
     >>> edge = np.zeros((8, 8))
     >>> edge[:, 4:] = 1
     >>> bool((icf.curvature_flow(edge, 10) == edge).all())
     True
     """
+    return apply(plan_curvature_flow, image, options, iterations, time_step, ignore_spacing)
 
-    def plan(layout: Layout) -> Plan:
-        grid, count = layout.spaced(ignore_spacing), check.whole("iterations", iterations)
-        stable = min(grid.spacing) ** 2 / 2**layout.dimension
-        step = min(0.05, stable) if time_step is None else check.positive("time_step", time_step)
-        on_cpu = partial(_cpu.simple, "CurvatureFlow", grid, NumberOfIterations=count, TimeStep=step)
-        return Plan(_core.curvature_flow(grid.native(), count, step), on_cpu, count)
 
-    return apply(plan, image, options)
+def plan_gradient_vector_flow(layout: Layout, iterations: int, noise_level: float, ignore_spacing: bool) -> Plan:
+    count, noise = check.whole("iterations", iterations), check.positive("noise_level", noise_level)
+    grid = layout.spaced(ignore_spacing).in_finest_pixels()
+    weights = [step**-2 if length > 1 else 0 for step, length in zip(grid.spacing, layout.size, strict=True)]
+    flow = _core.gradient_vector_flow(weights, count, noise, 1 / (2 ** len(_rates(layout, grid)) * noise))
+    on_cpu = partial(_cpu.iterate, flow.on_host, layout.dimension, count)
+    return Plan(flow, on_cpu, count, Pixels.VECTORS, layout.dimension)
 
 
 def gradient_vector_flow(
-    field: Image, iterations: int = 2, *, noise_level: float = 200.0, **options: Unpack[Options]
+    field: Image,
+    iterations: int = 2,
+    *,
+    noise_level: float = 200.0,
+    ignore_spacing: bool = False,
+    **options: Unpack[Options],
 ) -> Image:
-    """Spreads a gradient into the flat regions around it, for snakes.
+    """Spreads a gradient into the flat regions around it, for snakes. No vector gets longer than the longest given.
 
-    As in ITK the spacing plays no part, and vectors longer than about the root of `noise_level` make it diverge.
+    Vectors well above the root of `noise_level` keep their values, and those well below it are smoothed.
 
     >>> field = np.zeros((9, 9, 2))
     >>> field[4, 4] = 1
     >>> bool(icf.gradient_vector_flow(field)[4, 6, 0] > 0)
     True
     """
-
-    def plan(layout: Layout) -> Plan:
-        count, noise = check.whole("iterations", iterations), check.positive("noise_level", noise_level)
-        on_gpu = _core.gradient_vector_flow(layout.dimension, count, noise)
-        return Plan(on_gpu, partial(_cpu.gradient_vector_flow, count, noise), count, Pixels.VECTORS, layout.dimension)
-
-    return apply(plan, field, options, Pixels.FIELD)
+    return apply(plan_gradient_vector_flow, field, options, iterations, noise_level, ignore_spacing, takes=Pixels.FIELD)

@@ -1,18 +1,17 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Gaussians and their derivatives. Sigma is in the units of the spacing."""
+"""Gaussians and their derivatives. Sigma is in the units of the spacing, and derivatives are per such unit."""
 
-from collections.abc import Callable
 from functools import partial
 
 from . import _checks as check
 from . import _core, _cpu, _kernels
 from ._apply import apply
-from ._layout import Layout, Pixels, tensor_length
+from ._differences import along_axis
+from ._layout import Grid, Layout, Pixels, tensor_length
 from ._plan import Plan, length
 from ._types import Image, Options, PerAxis, Unpack, WholePerAxis
 
-# Where ITK has each component of an array's tensor.
-_REVERSED_TENSOR = {2: (2, 1, 0), 3: (5, 4, 2, 3, 1, 0)}
+_HIGHEST_RECURSIVE_ORDER = 2
 
 
 def _scale(
@@ -27,6 +26,14 @@ def _scale(
 def _smoothing(layout: Layout, plan: Plan, keep_type: bool) -> Plan:
     rounded = check.flag("keep_type", keep_type)
     return plan._replace(pixels=Pixels.CHANNELS, components=layout.components, dtype="rounded" if rounded else "real")
+
+
+def plan_smooth(layout: Layout, sigma: PerAxis, keep_type: bool, approximate: bool) -> Plan:
+    grid, sigmas = layout.spaced(), _kernels.sigmas_along_axes(layout, "sigma", sigma)
+    halo = _kernels.check_recursive("sigma", layout, sigmas)
+    on_gpu = _core.smooth(grid.native(), sigmas, check.flag("approximate", approximate))
+    on_cpu = partial(_cpu.recursive, grid, sigmas, [0] * layout.dimension, False)
+    return _smoothing(layout, Plan(on_gpu, on_cpu, halo), keep_type)
 
 
 def smooth(
@@ -48,15 +55,21 @@ def smooth(
     >>> round(float(smoothed[20, 20]), 2), float(smoothed[19, 20])
     (0.2, 0.0)
     """
+    return apply(plan_smooth, image, options, sigma, keep_type, approximate, takes=Pixels.CHANNELS)
 
-    def plan(layout: Layout) -> Plan:
-        sigmas = layout.per_axis("sigma", sigma, check.not_negative)
-        halo = _kernels.check_recursive("sigma", layout, sigmas)
-        on_gpu = _core.smooth(layout.grid.native(), sigmas, check.flag("approximate", approximate))
-        on_cpu = partial(_cpu.recursive, layout.grid, sigmas, [0] * layout.dimension, False)
-        return _smoothing(layout, Plan(on_gpu, on_cpu, halo), keep_type)
 
-    return apply(plan, image, options, Pixels.CHANNELS)
+def plan_discrete_gaussian(
+    layout: Layout,
+    sigma: PerAxis,
+    maximum_error: float,
+    maximum_kernel_width: int | None,
+    keep_type: bool,
+    ignore_spacing: bool,
+) -> Plan:
+    sigmas = _kernels.sigmas_along_axes(layout, "sigma", sigma)
+    taps, warning = _kernels.limited(layout.spaced(ignore_spacing), sigmas, maximum_error, maximum_kernel_width)
+    own = Plan(_core.separable(taps, False), partial(_cpu.separable, taps), _kernels.radii(taps), warning=warning)
+    return _smoothing(layout, own, keep_type)
 
 
 def discrete_gaussian(
@@ -76,20 +89,45 @@ def discrete_gaussian(
     >>> icf.discrete_gaussian(np.full((4, 4), 200, np.uint8), sigma=2, keep_type=True)[0].tolist()
     [200, 200, 200, 200]
     """
+    parameters = sigma, maximum_error, maximum_kernel_width, keep_type, ignore_spacing
+    return apply(plan_discrete_gaussian, image, options, *parameters, takes=Pixels.CHANNELS)
 
-    def plan(layout: Layout) -> Plan:
-        sigmas = layout.per_axis("sigma", sigma, check.not_negative)
-        taps, warning = _kernels.limited(layout.spaced(ignore_spacing), sigmas, maximum_error, maximum_kernel_width)
-        own = Plan(_core.separable(taps, False), partial(_cpu.separable, taps), _kernels.radii(taps), warning=warning)
-        return _smoothing(layout, own, keep_type)
 
-    return apply(plan, image, options, Pixels.CHANNELS)
+def _orders(layout: Layout, axis: int | None, order: WholePerAxis) -> tuple[int, ...]:
+    orders = layout.per_axis("order", order, partial(check.whole, most=_kernels.HIGHEST_ORDER))
+    if check.is_single(order):
+        along = layout.axis(0 if axis is None else axis)
+        return tuple(times if each == along else 0 for each, times in enumerate(orders))
+    if axis is not None:
+        raise ValueError("axis goes with a single order, but order has one for each axis.")
+    return orders
+
+
+def plan_discrete_gaussian_derivative(
+    layout: Layout,
+    sigma: PerAxis,
+    axis: int | None,
+    order: WholePerAxis,
+    maximum_error: float,
+    maximum_kernel_width: int | None,
+    normalize: bool,
+    ignore_spacing: bool,
+) -> Plan:
+    grid, sigmas = layout.spaced(ignore_spacing), _kernels.sigmas_along_axes(layout, "sigma", sigma)
+    normalized = check.flag("normalize", normalize)
+    kernels, warning = _kernels.limited(grid, sigmas, maximum_error, maximum_kernel_width)
+    taps = [
+        _kernels.differences(times, grid.spacing[i], layout.size[i], kernels[i], sigmas[i] if normalized else 1)
+        for i, times in enumerate(_orders(layout, axis, order))
+    ]
+    return Plan(_core.separable(taps, True), partial(_cpu.separable, taps), _kernels.radii(taps), warning=warning)
 
 
 def discrete_gaussian_derivative(
     image: Image,
     sigma: PerAxis = 1.0,
     *,
+    axis: int | None = None,
     order: WholePerAxis = 1,
     maximum_error: float = 0.01,
     maximum_kernel_width: int | None = None,
@@ -97,29 +135,41 @@ def discrete_gaussian_derivative(
     ignore_spacing: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """The differences of `discrete_gaussian`, with an `order` for each axis.
+    """The `derivative` of `discrete_gaussian`.
 
-    As in ITK, they are per pixel and odd orders have the opposite sign. `normalize` multiplies by sigma, in pixels,
-    to the order.
+    A single `order` is taken along `axis`, which is 0 unless given. An order for each axis gives a mixed derivative.
+    `normalize` multiplies by sigma to the order, which makes scales comparable.
 
-    >>> y, x = np.indices((15, 15))
-    >>> round(float(icf.discrete_gaussian_derivative(x, order=(0, 1), maximum_error=1e-4)[7, 7]), 2)
-    -1.0
+    >>> y, x = np.indices((15, 15)) * 0.5
+    >>> round(float(icf.discrete_gaussian_derivative(3 * x, axis=1, spacing=0.5)[7, 7]), 6)
+    3.0
     """
+    parameters = sigma, axis, order, maximum_error, maximum_kernel_width, normalize, ignore_spacing
+    return apply(plan_discrete_gaussian_derivative, image, options, *parameters)
 
-    def plan(layout: Layout) -> Plan:
-        grid, sigmas = layout.spaced(ignore_spacing), layout.per_axis("sigma", sigma, check.not_negative)
-        orders = layout.per_axis("order", order, partial(check.whole, most=128))
-        kernels, warning = _kernels.limited(grid, sigmas, maximum_error, maximum_kernel_width)
-        taps = []
-        for axis, kernel in enumerate(kernels):
-            gain = (sigmas[axis] / grid.spacing[axis]) ** orders[axis] if check.flag("normalize", normalize) else 1
-            # The differences need the zeros beside a single tap.
-            smoothing = (0.0, *kernel, 0.0) if len(kernel) == 1 and orders[axis] else kernel
-            taps.append([gain * tap for tap in _core.derivative_taps(smoothing, orders[axis])])
-        return Plan(_core.separable(taps, True), partial(_cpu.separable, taps), _kernels.radii(taps), warning=warning)
 
-    return apply(plan, image, options)
+def plan_recursive_gaussian(
+    layout: Layout, sigma: float, axis: int, order: int, normalize: bool, approximate: bool
+) -> Plan:
+    along, times = layout.axis(axis), check.whole("order", order, 0, _kernels.HIGHEST_ORDER)
+    width, normalized = check.not_negative("sigma", sigma), check.flag("normalize", normalize)
+    if width == 0 and times > 0:
+        raise ValueError("sigma must be positive for a derivative.")
+    grid, rough = layout.spaced(), check.flag("approximate", approximate)
+    sigmas = [width if each == along else 0.0 for each in range(layout.dimension)]
+    halo = _kernels.check_recursive("sigma", layout, sigmas)
+    own = min(times, _HIGHEST_RECURSIVE_ORDER)
+    on_gpu = (
+        _core.recursive_gaussian(grid.native(), width, normalized, rough, along, own)
+        if own
+        else _core.smooth(grid.native(), sigmas, rough)
+    )
+    on_cpu = partial(_cpu.recursive, grid, sigmas, [own] * layout.dimension, normalized)
+    plan = Plan(on_gpu, on_cpu, halo, Pixels.CHANNELS, layout.components)
+    if times == own:
+        return plan
+    rest = _kernels.differences(times - own, grid.spacing[along], layout.size[along], unit=width if normalized else 1)
+    return plan.then(along_axis(layout, along, rest)._replace(pixels=plan.pixels, components=plan.components))
 
 
 def recursive_gaussian(
@@ -132,35 +182,21 @@ def recursive_gaussian(
     approximate: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """A Gaussian along one of the filtered axes, or its derivative of `order` 1 or 2. As in ITK, that is per pixel.
+    """A Gaussian along one of the filtered axes, or its derivative. Above an `order` of 2, differences give the rest.
 
     `normalize` multiplies by sigma to the order, which makes scales comparable. `approximate` is as in `smooth`.
 
-    >>> y, x = np.indices((4, 41))
-    >>> round(float(icf.recursive_gaussian(3 * x, axis=1, order=1)[0, 20]), 3)
+    >>> y, x = np.indices((4, 81)) * 0.5
+    >>> round(float(icf.recursive_gaussian(3 * x, axis=1, order=1, spacing=0.5)[0, 40]), 3)
     3.0
     """
-
-    def plan(layout: Layout) -> Plan:
-        along, times = layout.axis(axis), check.whole("order", order, 0, 2)
-        width, normalized = check.not_negative("sigma", sigma), check.flag("normalize", normalize)
-        if width == 0 and times > 0:
-            raise ValueError("sigma must be positive for a derivative.")
-        grid, rough = layout.grid.native(), check.flag("approximate", approximate)
-        sigmas = [width if each == along else 0.0 for each in range(layout.dimension)]
-        halo = _kernels.check_recursive("sigma", layout, sigmas)
-        on_gpu = (
-            _core.recursive_gaussian(grid, width, normalized, rough, along, times)
-            if times
-            else _core.smooth(grid, sigmas, rough)
-        )
-        on_cpu = partial(_cpu.recursive, layout.grid, sigmas, [times] * layout.dimension, normalized)
-        return Plan(on_gpu, on_cpu, halo, Pixels.CHANNELS, layout.components)
-
-    return apply(plan, image, options, Pixels.CHANNELS)
+    parameters = sigma, axis, order, normalize, approximate
+    return apply(plan_recursive_gaussian, image, options, *parameters, takes=Pixels.CHANNELS)
 
 
-def _plan_gradient(layout: Layout, sigma: float, normalize: bool, approximate: bool, ignore_direction: bool) -> Plan:
+def plan_gaussian_gradient(
+    layout: Layout, sigma: float, normalize: bool, approximate: bool, ignore_direction: bool
+) -> Plan:
     grid, (scale, halo) = layout.oriented(ignore_direction), _scale(layout, sigma, normalize, approximate)
     on_cpu = partial(_cpu.gaussian_gradient, grid, *scale[:2])
     return Plan(_core.gaussian_gradient(grid.native(), *scale), on_cpu, halo, Pixels.GRADIENTS, layout.dimension)
@@ -181,24 +217,19 @@ def gaussian_gradient(
     >>> icf.gaussian_gradient(2 * y + x, spacing=0.5)[20, 20].round(2).tolist()
     [4.0, 2.0]
     """
-
-    def plan(layout: Layout) -> Plan:
-        return _plan_gradient(layout, sigma, normalize, approximate, ignore_direction)
-
-    return apply(plan, image, options)
+    return apply(plan_gaussian_gradient, image, options, sigma, normalize, approximate, ignore_direction)
 
 
-def _scalar_derivative(
-    make: Callable[[_core.Grid, float, bool, bool], _core.Filter],
-    name: str,
-    layout: Layout,
-    sigma: float,
-    normalize: bool,
-    approximate: bool,
+def plan_gaussian_gradient_magnitude(
+    layout: Layout, sigma: float, normalize: bool, approximate: bool, ignore_direction: bool
 ) -> Plan:
-    scale, halo = _scale(layout, sigma, normalize, approximate)
-    on_cpu = partial(_cpu.simple, name, layout.grid, Sigma=scale[0], NormalizeAcrossScale=scale[1])
-    return Plan(make(layout.grid.native(), *scale), on_cpu, halo)
+    is_sheared = layout.is_sheared(ignore_direction)
+    plan = plan_gaussian_gradient(layout, sigma, normalize, approximate, not is_sheared).then(length())
+    if is_sheared:
+        return plan
+    # The GPU takes the length before the components leave the chip.
+    scale, _ = _scale(layout, sigma, normalize, approximate)
+    return plan._replace(gpu=_core.gaussian_gradient_magnitude(layout.spaced().native(), *scale))
 
 
 def gaussian_gradient_magnitude(
@@ -216,14 +247,14 @@ def gaussian_gradient_magnitude(
     >>> round(float(icf.gaussian_gradient_magnitude(3 * y + 4 * x, sigma=2)[20, 20]), 2)
     5.0
     """
+    return apply(plan_gaussian_gradient_magnitude, image, options, sigma, normalize, approximate, ignore_direction)
 
-    def plan(layout: Layout) -> Plan:
-        if layout.is_sheared(ignore_direction):
-            return _plan_gradient(layout, sigma, normalize, approximate, False).then(length())
-        name = "GradientMagnitudeRecursiveGaussian"
-        return _scalar_derivative(_core.gaussian_gradient_magnitude, name, layout, sigma, normalize, approximate)
 
-    return apply(plan, image, options)
+def plan_gaussian_laplacian(layout: Layout, sigma: float, normalize: bool, approximate: bool) -> Plan:
+    grid, (scale, halo) = layout.unrotated(), _scale(layout, sigma, normalize, approximate)
+    return Plan(
+        _core.gaussian_laplacian(grid.native(), *scale), partial(_cpu.gaussian_laplacian, grid, *scale[:2]), halo
+    )
 
 
 def gaussian_laplacian(
@@ -235,26 +266,30 @@ def gaussian_laplacian(
     >>> round(float(icf.gaussian_laplacian(x**2 + y**2, sigma=2)[30, 30]), 1)
     4.0
     """
-
-    def plan(layout: Layout) -> Plan:
-        name = "LaplacianRecursiveGaussian"
-        return _scalar_derivative(_core.gaussian_laplacian, name, layout, sigma, normalize, approximate)
-
-    return apply(plan, image, options)
+    return apply(plan_gaussian_laplacian, image, options, sigma, normalize, approximate)
 
 
-def plan_hessian(layout: Layout, sigma: float, normalize: bool, approximate: bool) -> Plan:
+def hessian_in(grid: Grid, layout: Layout, sigma: float, normalize: bool, approximate: bool) -> Plan:
+    """The Hessian in the frame that `grid` has."""
     scale, halo = _scale(layout, sigma, normalize, approximate)
-    axes = range(layout.dimension)[:: -1 if layout.is_array else 1]
-    order = _REVERSED_TENSOR[layout.dimension] if layout.is_array else range(tensor_length(layout.dimension))
-    on_cpu = partial(_cpu.hessian, layout.grid, *scale[:2], axes)
-    return Plan(_core.hessian(layout.grid.native(), *scale, order), on_cpu, halo, Pixels.TENSORS, len(order))
+    on_cpu = partial(_cpu.hessian, grid, *scale[:2])
+    return Plan(_core.hessian(grid.native(), *scale), on_cpu, halo, Pixels.TENSORS, tensor_length(layout.dimension))
+
+
+def plan_hessian(layout: Layout, sigma: float, normalize: bool, approximate: bool, ignore_direction: bool) -> Plan:
+    return hessian_in(layout.oriented(ignore_direction), layout, sigma, normalize, approximate)
 
 
 def hessian(
-    image: Image, sigma: float = 1.0, *, normalize: bool = False, approximate: bool = False, **options: Unpack[Options]
+    image: Image,
+    sigma: float = 1.0,
+    *,
+    normalize: bool = False,
+    approximate: bool = False,
+    ignore_direction: bool = False,
+    **options: Unpack[Options],
 ) -> Image:
-    """The second derivatives at a scale, along the axes of the grid. The keywords are as in `recursive_gaussian`.
+    """The second derivatives at a scale, in the axes of `gradient`. The keywords are as in `gaussian_gradient`.
 
     The last axis holds the upper triangle, row by row: 00, 01, 11 in 2D, and 00, 01, 02, 11, 12, 22 in 3D.
 
@@ -262,11 +297,31 @@ def hessian(
     >>> icf.hessian(y**2 + 3 * x * y + 2 * x**2, sigma=2)[30, 30].round(1).tolist()
     [2.0, 3.0, 4.0]
     """
+    return apply(plan_hessian, image, options, sigma, normalize, approximate, ignore_direction)
 
-    def plan(layout: Layout) -> Plan:
-        return plan_hessian(layout, sigma, normalize, approximate)
 
-    return apply(plan, image, options)
+def plan_structure_tensor(
+    layout: Layout,
+    gradient_sigma: float,
+    integration_sigma: float,
+    normalize: bool,
+    approximate: bool,
+    ignore_direction: bool,
+) -> Plan:
+    grid, normalized = layout.oriented(ignore_direction), check.flag("normalize", normalize)
+    inner = check.positive("gradient_sigma", gradient_sigma)
+    outer = check.positive("integration_sigma", integration_sigma)
+    halos = (
+        _kernels.check_recursive("gradient_sigma", layout, inner),
+        _kernels.check_recursive("integration_sigma", layout, outer),
+    )
+    return Plan(
+        _core.structure_tensor(grid.native(), inner, outer, normalized, check.flag("approximate", approximate)),
+        partial(_cpu.structure_tensor, grid, inner, outer, normalized),
+        tuple(map(sum, zip(*halos, strict=True))),
+        Pixels.TENSORS,
+        tensor_length(layout.dimension),
+    )
 
 
 def structure_tensor(
@@ -285,21 +340,5 @@ def structure_tensor(
     >>> icf.structure_tensor(y + 2 * x)[30, 30].round(2).tolist()
     [1.0, 2.0, 4.0]
     """
-
-    def plan(layout: Layout) -> Plan:
-        grid, normalized = layout.oriented(ignore_direction), check.flag("normalize", normalize)
-        inner = check.positive("gradient_sigma", gradient_sigma)
-        outer = check.positive("integration_sigma", integration_sigma)
-        halos = (
-            _kernels.check_recursive("gradient_sigma", layout, inner),
-            _kernels.check_recursive("integration_sigma", layout, outer),
-        )
-        return Plan(
-            _core.structure_tensor(grid.native(), inner, outer, normalized, check.flag("approximate", approximate)),
-            partial(_cpu.structure_tensor, grid, inner, outer, normalized),
-            tuple(map(sum, zip(*halos, strict=True))),
-            Pixels.TENSORS,
-            tensor_length(layout.dimension),
-        )
-
-    return apply(plan, image, options)
+    parameters = gradient_sigma, integration_sigma, normalize, approximate, ignore_direction
+    return apply(plan_structure_tensor, image, options, *parameters)

@@ -3,12 +3,12 @@
 
 import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
 
-from . import _dlpack, _layout
+from . import _dlpack, _layout, _monai
 from ._backends import NUMPY, Backend, CuPy, Torch
 from ._layout import Grid, Layout, Pixels
 from ._types import KERNEL_TYPE
@@ -31,6 +31,10 @@ class Input:
 
     def unwrapped(self) -> Any:
         return np.asarray(self.given)
+
+    def geometry(self) -> Hashable:
+        """All that the layout depends on, beyond the shape and the type."""
+        return self.grid
 
     def layout(self, spacing: Any, ndim: int | None) -> Layout:
         shape = tuple(self.array.shape)
@@ -59,7 +63,35 @@ class _Tensor(Input):
             raise TypeError(
                 f"{self.name} must be dense, on the CPU or a CUDA device: not {tensor.layout} on {tensor.device}."
             )
+        if not _has_storage(tensor):
+            raise TypeError(f"{self.name} is a {type(tensor).__name__} with no storage, so it has no pixels to filter.")
         return tensor
+
+
+def _has_storage(tensor: Any) -> bool:
+    """Fake, wrapped and transformed tensors name a device, but hold nothing there."""
+    try:
+        if type(tensor) is not sys.modules["torch"].Tensor and tensor.untyped_storage().device != tensor.device:
+            return False
+        return bool(tensor.data_ptr() or not tensor.numel())
+    except RuntimeError:
+        return False
+
+
+class _MetaTensor(_Tensor):
+    def unwrapped(self) -> Any:
+        return super().unwrapped().as_tensor()
+
+    def geometry(self) -> Hashable:
+        return _monai.placement_of(self.given, self.array.shape, self.takes)
+
+    def layout(self, spacing: Any, ndim: int | None) -> Layout:
+        placement = _monai.placement_of(self.given, self.array.shape, self.takes)
+        plain = super().layout(spacing, ndim or placement.dimension)
+        return _monai.placed(self.name, plain, placement, spacing is None)
+
+    def wrapped(self, result: Any, layout: Layout) -> Any:
+        return _monai.like(self.given, result, _monai.placement_of(self.given, self.array.shape, self.takes), layout)
 
 
 class _CuPyArray(Input):
@@ -91,7 +123,7 @@ class _SimpleITKImage(Input):
     def unwrapped(self) -> Any:
         image = self.given
         direction = np.reshape(image.GetDirection(), (image.GetDimension(), -1))
-        self.grid = Grid(image.GetSpacing(), tuple(map(tuple, direction.tolist())), image.GetOrigin())
+        self.grid = Grid(image.GetSpacing(), _layout.as_matrix(direction), image.GetOrigin())
         return sys.modules["SimpleITK"].GetArrayViewFromImage(image)
 
     def wrapped(self, result: Any, layout: Layout) -> Any:
@@ -107,11 +139,13 @@ class _ITKImage(Input):
 
     def unwrapped(self) -> Any:
         itk, image = sys.modules["itk"], self.given
-        # This brings the image up to date, so its geometry is read afterwards.
+        # A reader's output has neither pixels nor a geometry until this is done.
+        if (source := image.GetSource()) is not None:
+            source.UpdateLargestPossibleRegion()
         array = itk.array_view_from_image(image)
         if array is None:
             raise ValueError(f"{self.name} has no pixels.")
-        direction = tuple(map(tuple, itk.array_from_matrix(image.GetDirection()).tolist()))
+        direction = _layout.as_matrix(itk.array_from_matrix(image.GetDirection()))
         first = image.TransformIndexToPhysicalPoint(image.GetBufferedRegion().GetIndex())
         self.grid = Grid(tuple(image.GetSpacing()), direction, tuple(first))
         return np.asarray(array)
@@ -169,6 +203,7 @@ def _input_for(kind: type) -> type[Input] | None:
     if issubclass(kind, (np.ndarray, list, tuple)):
         return Input
     for module, name, found in (
+        ("monai.data.meta_tensor", "MetaTensor", _MetaTensor),
         ("torch", "Tensor", _Tensor),
         ("cupy", "ndarray", _CuPyArray),
         ("dask.array", "Array", DaskArray),

@@ -6,17 +6,20 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from . import _checks as check
 from . import _core
 from ._layout import Grid, Layout
 
 Taps = tuple[float, ...]
 
-_SHORTEST_LINE = 4
 _LEAST_SPACING = 1e-8
 # Deriche's response falls as exp(-1.37 x / sigma), to under 1e-7 here.
 _SIGMAS_OF_A_HALO = 12
+_PIXELS_OF_A_HALO = 4
 _WIDEST_RADIUS = 2**16
+HIGHEST_ORDER = 128
 
 # Abramowitz and Stegun, 9.8.1 to 9.8.4: the Bessel functions I0 and I1, below and above 3.75.
 _SMALL_I0 = (1.0, 3.5156229, 3.0899424, 1.2067492, 0.2659732, 0.0360768, 0.0045813)
@@ -48,13 +51,8 @@ _LARGE_I1 = (
 def check_recursive(name: str, layout: Layout, sigmas: float | Sequence[float]) -> tuple[int, ...]:
     """Refuses what a recursive Gaussian cannot filter, and returns the halo that keeps its tolerance."""
     halos = []
-    for axis, (length, spacing) in enumerate(zip(layout.size, layout.grid.spacing, strict=True)):
+    for axis, spacing in enumerate(layout.spaced().spacing):
         pixels = (sigmas if isinstance(sigmas, (int, float)) else sigmas[axis]) / spacing
-        if pixels > 0 and length < _SHORTEST_LINE:
-            raise ValueError(
-                f"A recursive Gaussian needs {_SHORTEST_LINE} pixels along each axis that it filters, but axis "
-                f"{layout.axis(axis)} of the image has {length}. For slices or channels, pass an array with ndim=2."
-            )
         if pixels > 0 and spacing < _LEAST_SPACING:
             raise ValueError(f"spacing must be at least {_LEAST_SPACING} for a recursive Gaussian: use a smaller unit.")
         if pixels > _core.MAXIMUM_RECURSIVE_SIGMA:
@@ -62,7 +60,7 @@ def check_recursive(name: str, layout: Layout, sigmas: float | Sequence[float]) 
                 f"{name} is {pixels:g} pixels along axis {layout.axis(axis)}, but a recursive Gaussian is stable for "
                 f"at most {_core.MAXIMUM_RECURSIVE_SIGMA:g}."
             )
-        halos.append(math.ceil(_SIGMAS_OF_A_HALO * pixels) + _SHORTEST_LINE if pixels > 0 else 0)
+        halos.append(math.ceil(_SIGMAS_OF_A_HALO * pixels) + _PIXELS_OF_A_HALO if pixels > 0 else 0)
     return tuple(halos)
 
 
@@ -116,6 +114,27 @@ def limited(grid: Grid, sigmas: Sequence[float], maximum_error: Any, maximum_wid
     needed = max(radii(discrete("sigma", grid, sigmas, maximum_error)))
     warning = f"maximum_kernel_width={maximum_width} cuts the Gaussian short: maximum_error asks for {needed}."
     return kernels, warning if needed > max(radii(kernels)) else ""
+
+
+def sigmas_along_axes(layout: Layout, name: str, sigma: Any) -> tuple[float, ...]:
+    """A sigma for each axis. It is 0 along an axis of one pixel, where smoothing changes nothing."""
+    sigmas = layout.per_axis(name, sigma, check.not_negative)
+    return tuple(each if length > 1 else 0.0 for each, length in zip(sigmas, layout.size, strict=True))
+
+
+def differences(order: int, spacing: float, length: int, smoothing: Taps = (1.0,), unit: float = 1) -> Taps:
+    """The central difference of an order along an axis of `length` pixels, per `unit`, after a smoothing."""
+    if order > 0 and length == 1:
+        return (0.0,)
+    taps, rate = np.array(smoothing), unit / spacing
+    with np.errstate(all="ignore"):
+        for step in [(-0.5, 0.0, 0.5)] * (order % 2) + [(1.0, -2.0, 1.0)] * (order // 2):
+            taps = np.convolve(taps, step)
+        taps *= np.float64(rate) ** order
+    if not np.isfinite(taps).all():
+        raise ValueError(f"A derivative of order {order} overflows at this spacing: use a smaller unit of length.")
+    # Exactly odd or even, so that a constant cancels.
+    return tuple(((taps + (-1) ** order * taps[::-1]) / 2).tolist())
 
 
 def radii(kernels: Iterable[Sequence[float]], extra: int = 0) -> tuple[int, ...]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from . import _checks as check
 from . import _core
+from ._types import Array
 
 T = TypeVar("T")
 Matrix = tuple[tuple[float, ...], ...]
@@ -38,6 +39,26 @@ class Grid(NamedTuple):
     def native(self) -> _core.Grid:
         return _core.Grid(*self)
 
+    def in_finest_pixels(self) -> "Grid":
+        """The same grid with its least spacing as the unit of length."""
+        return self._replace(spacing=tuple(step / min(self.spacing) for step in self.spacing))
+
+
+def as_matrix(array: Array) -> Matrix:
+    return tuple(map(tuple, array.tolist()))
+
+
+def upright(columns: Array) -> tuple[Array, Array]:
+    """Axes at right angles, of which the first follows the first column; and the columns in those axes."""
+    basis, components = np.linalg.qr(columns)
+    signs = np.where(np.diag(components) < 0, -1.0, 1.0)
+    return basis * signs, components * signs[:, None]
+
+
+def are_at_right_angles(columns: Array) -> bool:
+    # Files round a rotation to a few digits.
+    return np.allclose(columns.T @ columns, np.eye(columns.shape[1]), rtol=0, atol=1e-4)
+
 
 def tensor_length(dimension: int) -> int:
     return dimension * (dimension + 1) // 2
@@ -51,6 +72,8 @@ class Layout(NamedTuple):
     dtype: str
     grid: Grid
     is_array: bool
+    #: For an array with a place in the world: the axes that its vectors have there, as columns.
+    basis: Matrix | None = None
 
     @property
     def dimension(self) -> int:
@@ -69,27 +92,60 @@ class Layout(NamedTuple):
         axis = check.whole("axis", value, -count, count - 1) % count
         return count - 1 - axis if self.is_array else axis
 
-    def is_sheared(self, ignore_direction: Any) -> bool:
-        if check.flag("ignore_direction", ignore_direction) or self.is_array:
+    @property
+    def extended(self) -> list[int]:
+        """The axes of more than one pixel. Nothing varies along the others."""
+        return [axis for axis, length in enumerate(self.size) if length > 1]
+
+    def is_sheared(self, ignore_direction: Any = False) -> bool:
+        if check.flag("ignore_direction", ignore_direction):
             return False
-        direction = np.array(self.grid.direction)
-        # Files round a rotation to a few digits.
-        return not np.allclose(direction.T @ direction, np.eye(len(self.size)), rtol=0, atol=1e-4)
+        return not are_at_right_angles(np.array(self.grid.direction)[:, self.extended])
 
-    def spaced(self, ignore_spacing: Any) -> Grid:
+    def spaced(self, ignore_spacing: Any = False) -> Grid:
+        """The grid, with an axis of one pixel as fine as the finest other, so that a slice's thickness has no say."""
         if check.flag("ignore_spacing", ignore_spacing):
-            return self.grid._replace(spacing=(1.0,) * len(self.size))
-        return self.grid
+            return self.grid._replace(spacing=(1.0,) * self.dimension)
+        steps = self.grid.spacing
+        least = min((steps[axis] for axis in self.extended), default=1.0)
+        return self.grid._replace(spacing=tuple(least if n == 1 else h for n, h in zip(self.size, steps, strict=True)))
 
-    def oriented(self, ignore_direction: Any, ignore_spacing: Any = False) -> Grid:
+    def oriented(self, ignore_direction: Any = False, ignore_spacing: Any = False) -> Grid:
         """A grid whose direction takes derivatives along its axes to physical ones, even where those are sheared."""
         grid = self.spaced(ignore_spacing)
-        identity = IDENTITY[len(self.size)]
-        if check.flag("ignore_direction", ignore_direction) and not self.is_array:
-            return grid._replace(direction=identity)
-        if self.is_array or grid.direction == identity:
-            return grid
-        return grid._replace(direction=tuple(map(tuple, np.linalg.inv(grid.direction).T.tolist())))
+        if check.flag("ignore_direction", ignore_direction):
+            return grid._replace(direction=(REVERSAL if self.is_array else IDENTITY)[self.dimension])
+        direction = np.array(grid.direction)
+        if are_at_right_angles(direction):
+            return grid._replace(direction=as_matrix(np.linalg.inv(direction).T))
+        # The gradient of a single slice lies in its plane, wherever the next slice would be.
+        frame = np.zeros_like(direction)
+        frame[:, self.extended] = np.linalg.pinv(direction[:, self.extended]).T
+        return grid._replace(direction=as_matrix(frame))
+
+    def unrotated(self, ignore_spacing: Any = False) -> Grid:
+        """`oriented`, for a result that no rotation changes: the direction is the identity unless it is sheared."""
+        if self.is_sheared():
+            return self.oriented(False, ignore_spacing)
+        return self.spaced(ignore_spacing)._replace(direction=IDENTITY[self.dimension])
+
+    def in_plane(self) -> "Layout":
+        """A volume of one slice as a 2D image."""
+        axes = self.extended
+        direction = upright(np.array(self.grid.direction)[:, axes])[1]
+        grid = Grid(tuple(self.grid.spacing[axis] for axis in axes), as_matrix(direction), (0.0, 0.0))
+        return self._replace(size=tuple(self.size[axis] for axis in axes), grid=grid)
+
+
+def in_one_space(model: Layout, other: Layout) -> tuple[Grid, Grid]:
+    """The grids of two inputs, in the axes that the vectors of `model` have."""
+    if model.basis is None or other.basis is None:
+        # An array with no place of its own lies where the other does.
+        placed = model.grid if model.basis else other.grid if other.basis else None
+        return placed or model.grid, placed or other.grid
+    change = np.transpose(model.basis) @ other.basis
+    origin = tuple((change @ other.grid.origin).tolist())
+    return model.grid, Grid(other.grid.spacing, as_matrix(change @ other.grid.direction), origin)
 
 
 def _array_components(name: str, shape: tuple[int, ...], takes: Pixels, ndim: int | None) -> int:

@@ -1,46 +1,37 @@
 # SPDX-License-Identifier: Apache-2.0
 """Dask arrays: each chunk is filtered with a halo of the filter's reach, which is then trimmed."""
 
-import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import dask.array as da
 
-from ._apply import Planner, apply_to_all, name_of
 from ._call import Call
-from ._inputs import Input
-from ._layout import Layout, Pixels
-from ._types import Options
+from ._layout import Layout
 
 
-def _filter_chunk(planner: Planner, parameters: Sequence[tuple[str, Pixels]], options: Options, *chunks: Any) -> Any:
-    given = [(name, chunk, takes) for (name, takes), chunk in zip(parameters, chunks, strict=True)]
-    return apply_to_all(planner, given, options)
-
-
-def _halos(planner: Planner, array: Any, layout: Layout, reach: int | tuple[int, ...] | None) -> dict[int, int]:
+def _halos(name: str, array: Any, layout: Layout, reach: int | tuple[int, ...] | None) -> dict[int, int]:
     """By the array's axes, for those that are cut."""
     axes = {len(layout.batch) + layout.dimension - 1 - axis: axis for axis in range(layout.dimension)}
     cut = [axis for axis in axes if array.numblocks[axis] > 1]
     if reach is None:
         if cut:
             raise ValueError(
-                f"{name_of(planner)} needs the whole image, so no halo would make its chunks "
+                f"{name} needs the whole image, so no halo would make its chunks "
                 f"right. Rechunk the axes {sorted(cut)} to -1, or compute the array first."
             )
         return {}
     return {axis: reach if isinstance(reach, int) else reach[axes[axis]] for axis in cut}
 
 
-def apply_lazily(planner: Planner, inputs: Sequence[Input], options: Options, call: Call) -> Any:
+def apply_lazily(name: str, of_chunks: Callable[..., Any], inputs: Sequence[Any], call: Call) -> Any:
     plan, layout, dtype = call.plan, call.layout, call.returned
-    model = inputs[plan.like].array
+    model = inputs[plan.like]
     batch = len(layout.batch)
     pixel_axes = batch + layout.dimension
     arrays = []
-    for array, own in zip([each.array for each in inputs], call.layouts, strict=True):
-        halos = _halos(planner, array, own, plan.reach)
+    for array, own in zip(inputs, call.layouts, strict=True):
+        halos = _halos(name, array, own, plan.reach)
         whole = [axis for axis, halo in halos.items() if halo >= array.shape[axis]] + list(
             range(pixel_axes, array.ndim)
         )
@@ -57,20 +48,15 @@ def apply_lazily(planner: Planner, inputs: Sequence[Input], options: Options, ca
     for i, array in enumerate(arrays):
         shared = indices if i == plan.like else indices[:batch]
         indexed += [array, (*shared, *(f"axis {axis} of {i}" for axis in range(len(shared), array.ndim)))]
-    # A chunk's shape must not make it pass for tensors.
-    parameters = [
-        (each.name, each.takes if own.components else Pixels.SCALARS)
-        for each, own in zip(inputs, call.layouts, strict=True)
-    ]
     filtered = da.blockwise(
-        functools.partial(_filter_chunk, planner, parameters, options),
+        of_chunks,
         (*indices, "components") if components else tuple(indices),
         *indexed,
         new_axes={"components": plan.components} if components else None,
         concatenate=True,
         dtype=dtype,
         meta=da.utils.meta_from_array(model, pixel_axes + len(components), dtype),
-        token=name_of(planner),
+        token=name,
     )
     trimmed = da.overlap.trim_internal(filtered, {axis: depth[axis] for axis in range(pixel_axes)}, boundary="none")
     # Chunks that were thinner than the halo have been merged, and Zarr needs regular ones.

@@ -3,14 +3,14 @@
 
 import math
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from . import _checks as check
 from . import _core, _cpu, _kernels
 from ._apply import apply
-from ._gaussians import plan_hessian
+from ._gaussians import hessian_in
 from ._layout import Layout, Pixels
-from ._plan import Plan, negation
+from ._plan import Plan, negation, stencil
 from ._types import Image, Options, Unpack
 
 
@@ -24,12 +24,28 @@ def _of_tensors(layout: Layout, plan: Plan, sigma: float | None, normalize: bool
         if normalize or approximate:
             raise ValueError("normalize and approximate are for the Hessian of scalars, but image holds tensors.")
         return plan
-    return plan_hessian(layout, 1.0 if sigma is None else sigma, normalize, approximate).then(plan)
+    return hessian_in(layout.unrotated(), layout, 1.0 if sigma is None else sigma, normalize, approximate).then(plan)
 
 
 def _measuring(layout: Layout, measure: _core.Measure) -> Plan:
-    on_cpu = partial(_cpu.operate, _core.host_measure(layout.dimension, measure), layout.dimension)
-    return Plan(_core.measure(layout.dimension, measure), on_cpu, 0)
+    return stencil(_core.measure(layout.dimension, measure), layout, 0)
+
+
+def _is_slice(layout: Layout) -> bool:
+    """A line in a single slice would pass for a plate in 3D, so such a volume is measured in its plane."""
+    return layout.dimension == 3 and len(layout.extended) == 2 and not layout.components
+
+
+def _of_slice(layout: Layout, plan: Plan) -> Plan:
+    """A plan for the plane of a volume of one slice, as one for the volume."""
+    size = layout.in_plane().size
+    assert isinstance(plan.reach, tuple)
+    halos = dict(zip(layout.extended, plan.reach, strict=True))
+    return plan._replace(
+        cpu=lambda array: plan.cpu(array.reshape(size[::-1])).reshape(array.shape),
+        reach=tuple(halos.get(axis, 0) for axis in range(layout.dimension)),
+        size=size,
+    )
 
 
 def _objectness(
@@ -46,14 +62,19 @@ def _objectness(
 
 
 def _vesselness(layout: Layout, alpha1: float, alpha2: float) -> _core.Measure:
-    if layout.dimension != 3:
-        raise ValueError("vesselness needs a volume, and image is 2D. objectness finds lines in 2D too.")
+    if layout.dimension != 3 or _is_slice(layout):
+        raise ValueError("vesselness needs a volume, and image is 2D or one slice. objectness finds lines there too.")
     return _core.Measure.vesselness(check.positive("alpha1", alpha1), check.positive("alpha2", alpha2))
 
 
 def _for_dark(layout: Layout, plan: Plan, dark: bool) -> Plan:
     """Sato's measure knows only bright lines."""
     return negation(layout.components).then(plan) if check.flag("dark", dark) else plan
+
+
+def plan_eigenvalues(layout: Layout, by_magnitude: bool, *of_hessian: Any) -> Plan:
+    operator = _core.eigenvalues(layout.dimension, check.flag("by_magnitude", by_magnitude))
+    return _of_tensors(layout, stencil(operator, layout, 0, Pixels.FIELD, layout.dimension), *of_hessian)
 
 
 def eigenvalues(
@@ -72,14 +93,13 @@ def eigenvalues(
     >>> icf.eigenvalues(np.tile([2.0, 1.0, 2.0], (4, 4, 1)))[0, 0].round(6).tolist()
     [1.0, 3.0]
     """
+    return apply(plan_eigenvalues, image, options, by_magnitude, sigma, normalize, approximate, takes=_takes(sigma))
 
-    def plan(layout: Layout) -> Plan:
-        dimension, ordering = layout.dimension, check.flag("by_magnitude", by_magnitude)
-        on_cpu = partial(_cpu.operate, _core.host_eigenvalues(dimension, ordering), dimension, components=dimension)
-        own = Plan(_core.eigenvalues(dimension, ordering), on_cpu, 0, Pixels.FIELD, dimension)
-        return _of_tensors(layout, own, sigma, normalize, approximate)
 
-    return apply(plan, image, options, _takes(sigma))
+def plan_objectness(layout: Layout, of_measure: tuple[Any, ...], *of_hessian: Any) -> Plan:
+    if _is_slice(layout):
+        return _of_slice(layout, plan_objectness(layout.in_plane(), of_measure, *of_hessian))
+    return _of_tensors(layout, _measuring(layout, _objectness(layout, *of_measure)), *of_hessian)
 
 
 def objectness(
@@ -107,12 +127,13 @@ def objectness(
     >>> int(icf.objectness(line, sigma=1.5)[:, 10].argmax())
     10
     """
+    of_measure = object_dimension, alpha, beta, gamma, dark, unscaled
+    return apply(plan_objectness, image, options, of_measure, sigma, normalize, approximate, takes=_takes(sigma))
 
-    def plan(layout: Layout) -> Plan:
-        measure = _objectness(layout, object_dimension, alpha, beta, gamma, dark, unscaled)
-        return _of_tensors(layout, _measuring(layout, measure), sigma, normalize, approximate)
 
-    return apply(plan, image, options, _takes(sigma))
+def plan_vesselness(layout: Layout, alpha1: float, alpha2: float, dark: bool, *of_hessian: Any) -> Plan:
+    measuring = _measuring(layout, _vesselness(layout, alpha1, alpha2))
+    return _for_dark(layout, _of_tensors(layout, measuring, *of_hessian), dark)
 
 
 def vesselness(
@@ -136,12 +157,33 @@ def vesselness(
     >>> int(icf.vesselness(line, sigma=1.5)[10, 10].argmax())
     10
     """
+    parameters = alpha1, alpha2, dark, sigma, normalize, approximate
+    return apply(plan_vesselness, image, options, *parameters, takes=_takes(sigma))
 
-    def plan(layout: Layout) -> Plan:
-        measure = _vesselness(layout, alpha1, alpha2)
-        return _for_dark(layout, _of_tensors(layout, _measuring(layout, measure), sigma, normalize, approximate), dark)
 
-    return apply(plan, image, options, _takes(sigma))
+def _over_scales(
+    layout: Layout, measure: _core.Measure, sigma_min: float, sigma_max: float, steps: int, approximate: bool
+) -> Plan:
+    least, most = check.positive("sigma_min", sigma_min), check.positive("sigma_max", sigma_max)
+    count = check.whole("steps", steps, 1, 1000)
+    if most < least:
+        raise ValueError(f"sigma_min is {least:g}, which is above sigma_max, {most:g}.")
+    grid, halo = layout.unrotated(), _kernels.check_recursive("sigma_max", layout, most)
+    sigmas = [min(least * math.pow(most / least, i / max(count - 1, 1)), most) for i in range(count)]
+    return Plan(
+        _core.multiscale(grid.native(), sigmas, measure, check.flag("approximate", approximate)),
+        partial(_cpu.multiscale, grid, sigmas, _core.measure(layout.dimension, measure).on_host),
+        halo,
+    )
+
+
+def plan_multiscale(layout: Layout, is_sato: bool, of_measure: tuple[Any, ...], *of_scales: Any) -> Plan:
+    if is_sato:
+        alpha1, alpha2, dark = of_measure
+        return _for_dark(layout, _over_scales(layout, _vesselness(layout, alpha1, alpha2), *of_scales), dark)
+    if _is_slice(layout):
+        return _of_slice(layout, plan_multiscale(layout.in_plane(), False, of_measure, *of_scales))
+    return _over_scales(layout, _objectness(layout, *of_measure), *of_scales)
 
 
 def multiscale(
@@ -176,24 +218,5 @@ def multiscale(
     for name, value in (frangi if is_sato else dict(alpha1=alpha1, alpha2=alpha2)).items():
         if value != (multiscale.__kwdefaults__ or {})[name]:
             raise ValueError(f"{name} does not apply to measure={measure!r}.")
-
-    def plan(layout: Layout) -> Plan:
-        least, most = check.positive("sigma_min", sigma_min), check.positive("sigma_max", sigma_max)
-        count = check.whole("steps", steps, 1, 1000)
-        if most < least:
-            raise ValueError(f"sigma_min is {least:g}, which is above sigma_max, {most:g}.")
-        halo = _kernels.check_recursive("sigma_max", layout, most)
-        sigmas = [min(least * math.pow(most / least, i / max(count - 1, 1)), most) for i in range(count)]
-        chosen = (
-            _vesselness(layout, alpha1, alpha2)
-            if is_sato
-            else _objectness(layout, object_dimension, alpha, beta, gamma, dark, unscaled)
-        )
-        own = Plan(
-            _core.multiscale(layout.grid.native(), sigmas, chosen, check.flag("approximate", approximate)),
-            partial(_cpu.multiscale, layout.grid, sigmas, _core.host_measure(layout.dimension, chosen)),
-            halo,
-        )
-        return _for_dark(layout, own, dark) if is_sato else own
-
-    return apply(plan, image, options)
+    of_measure = (alpha1, alpha2, dark) if is_sato else (object_dimension, alpha, beta, gamma, dark, unscaled)
+    return apply(plan_multiscale, image, options, is_sato, of_measure, sigma_min, sigma_max, steps, approximate)

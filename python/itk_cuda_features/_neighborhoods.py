@@ -2,39 +2,62 @@
 """Denoising and sharpening in one step."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
 from . import _checks as check
 from . import _core, _cpu, _kernels
 from ._apply import apply
+from ._gaussians import plan_smooth
 from ._layout import Layout
 from ._plan import Plan
 from ._types import Image, Options, PerAxis, Unpack, WholePerAxis
 
 _MOST_RADIUS = 1024
+_MOST_NEIGHBORS = 2**21
 _SIGMAS_OF_A_BILATERAL = 2.5
+# In pixels. A Gaussian this narrow leaves its axis alone.
+_NEGLIGIBLE_SIGMA = 1e-3
 
 
-def _sigmas(layout: Layout, name: str, sigma: PerAxis) -> tuple[float, ...]:
-    """These filters take no sigma of 0, but one this small leaves its axis alone too."""
-    sigmas = layout.per_axis(name, sigma, check.not_negative)
-    return tuple([value or spacing / 1000 for value, spacing in zip(sigmas, layout.grid.spacing, strict=True)])
+def _check_box(name: str, radii: Sequence[int]) -> None:
+    """Each pixel takes as many steps as its box has pixels."""
+    if max(radii) > _MOST_RADIUS:
+        raise ValueError(f"{name} gives a radius of {max(radii)} pixels, and the most is {_MOST_RADIUS}.")
+    if (count := math.prod(2 * radius + 1 for radius in radii)) > _MOST_NEIGHBORS:
+        raise ValueError(
+            f"{name} gives each pixel a neighbourhood of {count} pixels, and the most is {_MOST_NEIGHBORS}."
+        )
+
+
+def plan_median(layout: Layout, radius: WholePerAxis) -> Plan:
+    radii = layout.per_axis("radius", radius, check.whole)
+    # Along an axis of one pixel a radius changes nothing, but the small cubes are the fastest boxes.
+    if max(radii) > 2:
+        radii = tuple(each if length > 1 else 0 for each, length in zip(radii, layout.size, strict=True))
+    _check_box("radius", radii)
+    return Plan(_core.median(radii), partial(_cpu.median, radii), radii, dtype="input")
 
 
 def median(image: Image, radius: WholePerAxis = 1, **options: Unpack[Options]) -> Image:
     """The median of a box, in the input's type. A `radius` of 1 or 2 along all axes is much faster than others.
 
+    A box holds at most 2^21 pixels. The median of one with NaN in it is NaN.
+
     >>> icf.median(np.array([[1, 1, 9, 1, 2, 2]], np.uint8), radius=(0, 1)).tolist()
     [[1, 1, 1, 2, 2, 2]]
     """
+    return apply(plan_median, image, options, radius)
 
-    def plan(layout: Layout) -> Plan:
-        radii = layout.per_axis("radius", radius, partial(check.whole, most=_MOST_RADIUS))
-        return Plan(
-            _core.median(radii), partial(_cpu.simple, "Median", layout.grid, Radius=radii), radii, dtype="input"
-        )
 
-    return apply(plan, image, options)
+def plan_bilateral(layout: Layout, domain_sigma: PerAxis, range_sigma: float) -> Plan:
+    sigmas = _kernels.sigmas_along_axes(layout, "domain_sigma", domain_sigma)
+    pairs = list(zip(sigmas, layout.grid.spacing, strict=True))
+    radii = tuple(math.ceil(_SIGMAS_OF_A_BILATERAL * sigma / step) for sigma, step in pairs)
+    _check_box("domain_sigma", radii)
+    in_pixels = [max(sigma / step, _NEGLIGIBLE_SIGMA) for sigma, step in pairs]
+    parameters = in_pixels, check.positive("range_sigma", range_sigma), radii
+    return Plan(_core.bilateral(*parameters), partial(_cpu.bilateral, *parameters), radii)
 
 
 def bilateral(
@@ -42,24 +65,23 @@ def bilateral(
 ) -> Image:
     """A Gaussian of `domain_sigma`, in the units of the spacing, over neighbours within about `range_sigma` in value.
 
+    The neighbours are those within 2.5 sigma along each axis, and there may be at most 2^21 of them.
+
     >>> step = np.array([[0.0, 0.0, 100.0, 100.0]])
     >>> icf.bilateral(step, domain_sigma=1, range_sigma=10).round(3).tolist()
     [[0.0, 0.0, 100.0, 100.0]]
     """
+    return apply(plan_bilateral, image, options, domain_sigma, range_sigma)
 
-    def plan(layout: Layout) -> Plan:
-        sigmas = _sigmas(layout, "domain_sigma", domain_sigma)
-        width, tolerance = sigmas[0], check.positive("range_sigma", range_sigma)
-        # SimpleITK takes one sigma, so the others become a stretch of the spacing.
-        spacing = tuple([step * (width / sigma) for step, sigma in zip(layout.grid.spacing, sigmas, strict=True)])
-        grid = layout.grid._replace(spacing=spacing)
-        radii = tuple([math.ceil(_SIGMAS_OF_A_BILATERAL * width / step) for step in spacing])
-        if max(radii) > _MOST_RADIUS:
-            raise ValueError(f"domain_sigma gives a radius of {max(radii)} pixels, and the most is {_MOST_RADIUS}.")
-        on_cpu = partial(_cpu.simple, "Bilateral", grid, DomainSigma=width, RangeSigma=tolerance)
-        return Plan(_core.bilateral(grid.native(), width, tolerance), on_cpu, radii)
 
-    return apply(plan, image, options)
+def plan_unsharp_mask(layout: Layout, sigma: PerAxis, amount: float, threshold: float) -> Plan:
+    grid, sigmas = layout.spaced(), _kernels.sigmas_along_axes(layout, "sigma", sigma)
+    halo = _kernels.check_recursive("sigma", layout, sigmas)
+    parameters = sigmas, check.number("amount", amount), check.not_negative("threshold", threshold)
+    if not any(sigmas):
+        # An image has no detail over itself.
+        return plan_smooth(layout, 0, False, False)
+    return Plan(_core.unsharp_mask(grid.native(), *parameters), partial(_cpu.unsharp_mask, grid, *parameters), halo)
 
 
 def unsharp_mask(
@@ -72,17 +94,12 @@ def unsharp_mask(
     >>> round(float(icf.unsharp_mask(step, amount=1).max()), 1)
     1.3
     """
+    return apply(plan_unsharp_mask, image, options, sigma, amount, threshold)
 
-    def plan(layout: Layout) -> Plan:
-        sigmas = _sigmas(layout, "sigma", sigma)
-        halo = _kernels.check_recursive("sigma", layout, sigmas)
-        gain, least = check.number("amount", amount), check.not_negative("threshold", threshold)
-        on_cpu = partial(
-            _cpu.simple, "UnsharpMask", layout.grid, Sigmas=sigmas, Amount=gain, Threshold=least, Clamp=False
-        )
-        return Plan(_core.unsharp_mask(layout.grid.native(), sigmas, gain, least), on_cpu, halo)
 
-    return apply(plan, image, options)
+def plan_laplacian_sharpening(layout: Layout, ignore_spacing: bool) -> Plan:
+    grid = layout.unrotated(ignore_spacing).in_finest_pixels()
+    return Plan(_core.laplacian_sharpening(grid.native()), partial(_cpu.laplacian_sharpening, grid), None)
 
 
 def laplacian_sharpening(image: Image, *, ignore_spacing: bool = False, **options: Unpack[Options]) -> Image:
@@ -92,9 +109,4 @@ def laplacian_sharpening(image: Image, *, ignore_spacing: bool = False, **option
     >>> icf.laplacian_sharpening(ramp).round(3).tolist()
     [[0.0, 0.0, 0.0, 4.0, 4.0, 4.0]]
     """
-
-    def plan(layout: Layout) -> Plan:
-        grid = layout.spaced(ignore_spacing)
-        return Plan(_core.laplacian_sharpening(grid.native()), partial(_cpu.laplacian_sharpening, grid), None)
-
-    return apply(plan, image, options)
+    return apply(plan_laplacian_sharpening, image, options, ignore_spacing)

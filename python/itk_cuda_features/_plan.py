@@ -2,13 +2,16 @@
 """What a filter's function hands to the shared machinery."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from . import _core
-from ._layout import Pixels
+from . import _core, _cpu
+from ._layout import Layout, Pixels
 from ._types import Array
+
+Reach = int | tuple[int, ...]
 
 
 class Plan(NamedTuple):
@@ -16,7 +19,7 @@ class Plan(NamedTuple):
     #: Takes one item of each input as a real NumPy array.
     cpu: Callable[..., Array]
     #: How far a result depends on its neighbours, in pixels, from x on. None is the whole image.
-    reach: int | tuple[int, ...] | None
+    reach: Reach | None
     pixels: Pixels = Pixels.SCALARS
     #: 0 for scalars.
     components: int = 0
@@ -28,18 +31,30 @@ class Plan(NamedTuple):
     waits: bool = False
     #: Given at each call.
     warning: str = ""
+    #: The size that the kernels see, if they leave out an axis of one pixel.
+    size: tuple[int, ...] | None = None
 
     def then(self, second: "Plan") -> "Plan":
-        """`second` over this one's result. One of the two must be pointwise."""
+        """`second` over this one's result. Neither may need the whole image."""
+        assert self.reach is not None and second.reach is not None
+        reach = np.add(self.reach, second.reach).tolist()
         return second._replace(
             gpu=_core.chain(self.gpu, self.components or 1, second.gpu),
             cpu=lambda array: second.cpu(self.cpu(array)),
-            reach=self.reach or second.reach,
+            reach=reach if isinstance(reach, int) else tuple(reach),
         )
 
 
+def stencil(
+    operator: _core.Filter, layout: Layout, reach: Reach, pixels: Pixels = Pixels.SCALARS, components: int = 0
+) -> Plan:
+    """The plan of a single operator, which the CPU runs too."""
+    on_cpu = partial(_cpu.operate, operator.on_host, layout.dimension, components=components)
+    return Plan(operator, on_cpu, reach, pixels, components)
+
+
 def length() -> Plan:
-    return Plan(_core.length(), lambda vectors: np.sqrt(np.square(vectors).sum(axis=-1)), 0)
+    return Plan(_core.length(), _cpu.length, 0)
 
 
 def negation(components: int) -> Plan:

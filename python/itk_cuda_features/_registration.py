@@ -7,9 +7,9 @@ from typing import Literal
 from . import _checks as check
 from . import _core, _cpu_fields, _kernels
 from ._apply import apply, apply_to_all
-from ._layout import Layout, Pixels
+from ._layout import Layout, Pixels, in_one_space
 from ._plan import Plan
-from ._types import Image, Options, PerAxis, Unpack
+from ._types import Image, Options, PerAxis, Unpack, is_real
 
 # ITK's values.
 _SMOOTHING_ERROR = 0.1
@@ -17,11 +17,32 @@ _MAXIMUM_STEP = 0.5
 _MOST_SQUARINGS = 20
 
 
-def _smoothing(layout: Layout, name: str, sigma: PerAxis) -> _cpu_fields.Smoothing:
+def _smoothing(layout: Layout, name: str, sigma: PerAxis) -> list[_kernels.Taps]:
     sigmas = layout.per_axis(name, sigma, check.not_negative)
-    return _cpu_fields.Smoothing(
-        sigmas, _kernels.discrete(name, layout.spaced(True), sigmas, _SMOOTHING_ERROR) if any(sigmas) else []
+    return _kernels.discrete(name, layout.spaced(True), sigmas, _SMOOTHING_ERROR) if any(sigmas) else []
+
+
+def plan_demons(
+    fixed: Layout,
+    moving: Layout,
+    iterations: int,
+    variant: str,
+    sigma: PerAxis,
+    update_sigma: PerAxis,
+    maximum_step: float | None,
+) -> Plan:
+    kind = check.choice("variant", variant, _cpu_fields.VARIANTS)
+    if variant == "classic" and maximum_step is not None:
+        raise ValueError("maximum_step does not apply to variant='classic'.")
+    parameters = (
+        check.whole("iterations", iterations),
+        _smoothing(fixed, "sigma", sigma),
+        _smoothing(fixed, "update_sigma", update_sigma),
+        _MAXIMUM_STEP if maximum_step is None else check.positive("maximum_step", maximum_step),
     )
+    still, moved = in_one_space(fixed, moving)
+    on_gpu = _core.demons(kind, still.native(), moved.native(), *parameters)
+    return Plan(on_gpu, _cpu_fields.Demons(variant, still, moved, *parameters).run, None, Pixels.FIELD, fixed.dimension)
 
 
 def demons(
@@ -45,20 +66,16 @@ def demons(
     >>> round(float(icf.demons(fixed, moving, iterations=50)[16, 12, 1]))
     1
     """
+    given = [("fixed", fixed, Pixels.SCALARS), ("moving", moving, Pixels.SCALARS)]
+    return apply_to_all(plan_demons, given, options, (iterations, variant, sigma, update_sigma, maximum_step))
 
-    def plan(still: Layout, moved: Layout) -> Plan:
-        check.choice("variant", variant, list(_cpu_fields.VARIANTS))
-        if variant == "classic" and maximum_step is not None:
-            raise ValueError("maximum_step does not apply to variant='classic'.")
-        count = check.whole("iterations", iterations)
-        step = _MAXIMUM_STEP if maximum_step is None else check.positive("maximum_step", maximum_step)
-        of_field, of_update = _smoothing(still, "sigma", sigma), _smoothing(still, "update_sigma", update_sigma)
-        on_cpu = _cpu_fields.Demons(variant, (still.grid, moved.grid), count, of_field, of_update, step)
-        grids = still.grid.native(), moved.grid.native()
-        on_gpu = _core.demons(on_cpu.kind, *grids, count, of_field.taps, of_update.taps, step)
-        return Plan(on_gpu, on_cpu.run, None, Pixels.FIELD, still.dimension)
 
-    return apply_to_all(plan, [("fixed", fixed, Pixels.SCALARS), ("moving", moving, Pixels.SCALARS)], options)
+def plan_warp(image: Layout, field: Layout, interpolation: str, padding: float) -> Plan:
+    nearest = bool(check.choice("interpolation", interpolation, ("linear", "nearest")))
+    outside = check.pixel("padding", padding, image.dtype)
+    of_field, of_image = in_one_space(field, image)
+    operator = _core.warp(of_image.native(), of_field.native(), nearest, outside, not is_real(image.dtype))
+    return Plan(operator, partial(_cpu_fields.warp, operator), None, dtype="input", like=1)
 
 
 def warp(
@@ -71,21 +88,23 @@ def warp(
 ) -> Image:
     """`image` at each point of the field's grid plus its displacement, and `padding` where that is outside.
 
-    The result has the image's type. As in ITK, interpolated integers are truncated.
+    The result has the image's type. Integers are rounded, and take the padding where a displacement is NaN.
 
     >>> field = np.tile([0.0, 1.5], (1, 4, 1))
     >>> icf.warp(np.array([[0.0, 10.0, 20.0, 30.0]]), field, padding=-1).tolist()
     [[15.0, 25.0, -1.0, -1.0]]
     """
+    given = [("image", image, Pixels.SCALARS), ("field", field, Pixels.FIELD)]
+    return apply_to_all(plan_warp, given, options, (interpolation, padding))
 
-    def plan(source: Layout, displacements: Layout) -> Plan:
-        nearest = bool(check.choice("interpolation", interpolation, ("linear", "nearest")))
-        outside = check.pixel("padding", padding, source.dtype)
-        on_gpu = _core.warp(source.grid.native(), displacements.grid.native(), nearest, outside)
-        on_cpu = partial(_cpu_fields.warp, [source.grid, displacements.grid], nearest, outside)
-        return Plan(on_gpu, on_cpu, None, dtype="input", like=1)
 
-    return apply_to_all(plan, [("image", image, Pixels.SCALARS), ("field", field, Pixels.FIELD)], options)
+def plan_exponential_field(layout: Layout, inverse: bool, squarings: int | None) -> Plan:
+    grid, chosen = layout.spaced(), squarings is None
+    count = _MOST_SQUARINGS if chosen else check.whole("squarings", squarings, 0, 64)
+    parameters = count, chosen, check.flag("inverse", inverse)
+    on_cpu = partial(_cpu_fields.exponential_field, grid, *parameters)
+    on_gpu = _core.exponential_field(grid.native(), *parameters)
+    return Plan(on_gpu, on_cpu, None, Pixels.VECTORS, layout.dimension, waits=chosen)
 
 
 def exponential_field(
@@ -99,13 +118,4 @@ def exponential_field(
     >>> icf.exponential_field(np.tile([1.0, 2.0], (8, 8, 1)), inverse=True)[4, 4].tolist()
     [-1.0, -2.0]
     """
-
-    def plan(layout: Layout) -> Plan:
-        chosen = squarings is None
-        count = _MOST_SQUARINGS if chosen else check.whole("squarings", squarings, 0, 64)
-        parameters = count, chosen, check.flag("inverse", inverse)
-        on_cpu = partial(_cpu_fields.exponential_field, layout.grid, *parameters)
-        on_gpu = _core.exponential_field(layout.grid.native(), *parameters)
-        return Plan(on_gpu, on_cpu, None, Pixels.VECTORS, layout.dimension, waits=chosen)
-
-    return apply(plan, field, options, Pixels.FIELD)
+    return apply(plan_exponential_field, field, options, inverse, squarings, takes=Pixels.FIELD)

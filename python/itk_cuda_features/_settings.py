@@ -5,6 +5,7 @@ import dataclasses
 
 from . import _checks as check
 from . import _core
+from ._backends import release_captured
 
 
 class FallbackWarning(RuntimeWarning):
@@ -28,7 +29,7 @@ class Info:
             [
                 f"itk_cuda_features {self.version}",
                 f"GPU: {self.gpu or f'none, since {self.why_no_gpu}'}",
-                f"Without a GPU: {'an error' if self.require_gpu else 'SimpleITK, on the CPU'}",
+                f"Without a GPU: {'an error' if self.require_gpu else 'the same result on the CPU'}",
                 f"Memory limit: {'none' if self.memory_limit is None else f'{self.memory_limit / 2**20:g} MiB'}",
             ]
         )
@@ -87,6 +88,7 @@ def release_memory() -> None:
     >>> float(result.sum())
     0.0
     """
+    release_captured()
     _core.release_memory()
 
 

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/Convolution.h"
-#include "CudaImageFeatures/DifferenceOfGaussians.h"
 #include "CudaImageFeatures/Gradient.h"
+#include "CudaImageFeatures/HessianMeasure.h"
 #include "CudaImageFeatures/JacobianDeterminant.h"
 #include "CudaImageFeatures/Laplacian.h"
 #include "CudaImageFeatures/Sobel.h"
-#include "CudaImageFeatures/ZeroCrossing.h"
-#include "Operators.h"
+#include "CudaImageFeatures/VectorGradientMagnitude.h"
+#include "HostOperators.h"
+#include "core/stencil/ShearedLaplacian.h"
+#include "core/stencil/WideDifferenceOperator.h"
 
 namespace package
 {
@@ -34,9 +36,17 @@ GradientMagnitude(const PlacedGrid & placed)
 Filter
 Laplacian(const PlacedGrid & placed)
 {
+  if (const ShearedLaplacianParameters sheared{ placed.grid }; IsSheared(placed.grid))
+  {
+    return FilterOf(sheared, HostDirect(placed.grid.dimension, [sheared](auto zero, const Box &) {
+                      return ShearedLaplacianOperator<decltype(zero)>(sheared);
+                    }));
+  }
   return StencilFilter(placed.grid.dimension, [spacing = placed.grid.spacing](auto zero, auto axes) {
     using Real = RealFor<decltype(zero)>;
-    return LaplacianOperator<Real, Real, axes>(Leading<axes>(spacing));
+    LaplacianOperator<Real, Real, axes> laplacian(Leading<axes>(spacing));
+    laplacian.imbalance = 0; // ITK's rounded weights give a constant image a Laplacian.
+    return laplacian;
   });
 }
 
@@ -51,32 +61,51 @@ Derivative(unsigned int dimension, unsigned int axis, const std::vector<double> 
 }
 
 Filter
-Sobel(unsigned int dimension)
+Sobel(const PlacedGrid & placed, const std::vector<double> & crossSection)
 {
-  // ITK 5's weights.
-  const Vec<double, 3> crossSection = dimension == 2 ? Vec<double, 3>{ 2, 1, 0 } : Vec<double, 3>{ 6, 3, 1 };
-  return StencilFilter(dimension, [crossSection](auto zero, auto axes) {
-    return SobelOperator<decltype(zero), RealFor<decltype(zero)>, axes>(crossSection);
+  return StencilFilter(placed.grid.dimension, [=](auto zero, auto axes) {
+    SobelOperator<decltype(zero), RealFor<decltype(zero)>, axes> sobel(ForAxes(crossSection, 0.0));
+    sobel.Normalize(placed.grid);
+    return sobel;
   });
 }
 
 Filter
-ZeroCrossing(unsigned int dimension)
+WideGradient(const PlacedGrid & placed, unsigned int width)
 {
-  return StencilFilter(dimension,
-                       [](auto zero, auto axes) { return ZeroCrossingOperator<RealFor<decltype(zero)>, axes>(); });
+  const DifferenceOfGaussiansGradientParameters parameters{ placed.grid.dimension, width, placed.grid };
+  return OnReals(FilterOf(parameters, HostDirect(parameters.dimension, [parameters](auto zero, const Box & box) {
+                            return WideDifferenceOperator<decltype(zero), decltype(zero)>(parameters, box);
+                          })));
 }
 
 Filter
-LocalExtrema(unsigned int dimension, bool minima, bool fullyConnected, double threshold)
+VectorGradientMagnitude(const PlacedGrid & placed, bool principal)
 {
-  return { [=](const Executor & executor, const Volumes & volumes) {
-    VisitTypeAndDimension(volumes.front(), dimension, [&](auto zero, auto axes) {
-      WithExtrema<decltype(zero), axes>(minima, fullyConnected, threshold, [&](const auto & extrema) {
-        executor.Run(StencilJob(extrema, volumes.front(), volumes.back(), extrema.IgnoringOutside()));
-      });
-    });
-  } };
+  return StencilFilter(placed.grid.dimension, [principal, grid = placed.grid](auto zero, auto axes) {
+    using Real = RealFor<decltype(zero)>;
+    VectorGradientMagnitudeOperator<decltype(zero), Real, axes> magnitude(principal, Leading<axes>(grid.spacing));
+    magnitude.toPhysical = FrameChange<Real, axes>(Leading<axes>(grid.direction));
+    return magnitude;
+  });
+}
+
+Filter
+EigenvaluesOfTensors(unsigned int dimension, bool byMagnitude)
+{
+  return StencilFilter(dimension, [byMagnitude](auto zero, auto axes) {
+    using Real = RealFor<decltype(zero)>;
+    return EigenvaluesOperator<Real, Real, axes>(byMagnitude ? EigenvalueOrder::ByMagnitude : EigenvalueOrder::ByValue);
+  });
+}
+
+Filter
+MeasureOfTensors(unsigned int dimension, const HessianMeasure & measure)
+{
+  return StencilFilter(dimension, [measure](auto zero, auto axes) {
+    using Real = RealFor<decltype(zero)>;
+    return HessianMeasureOperator<Real, Real, axes>(measure);
+  });
 }
 } // namespace
 
@@ -89,21 +118,11 @@ BindDifferences(nb::module_ & module)
   module.def("laplacian", Laplacian);
   module.def("derivative", Derivative);
   module.def("sobel", Sobel);
+  module.def("wide_gradient", WideGradient);
+  module.def("vector_gradient_magnitude", VectorGradientMagnitude);
+  module.def("eigenvalues", EigenvaluesOfTensors);
+  module.def("measure", MeasureOfTensors);
   module.def("length", [] { return FilterOf(VectorMagnitudeParameters{}); });
   module.def("negation", [] { return FilterOf(ShiftScaleParameters{ 0, -1 }); });
-  module.def("zero_crossing", ZeroCrossing);
-  module.def("local_extrema", LocalExtrema);
-  module.def("vector_gradient_magnitude", [](const PlacedGrid & placed, bool principal) {
-    return StencilFilter(placed.grid.dimension, VectorGradientMagnitude(placed, principal));
-  });
-  module.def("eigenvalues", [](unsigned int dimension, bool byMagnitude) {
-    return StencilFilter(dimension, EigenvaluesOfTensors(byMagnitude));
-  });
-  module.def("measure", [](unsigned int dimension, const HessianMeasure & measure) {
-    return StencilFilter(dimension, MeasureOfTensors(measure));
-  });
-  module.def("wide_difference", [](unsigned int dimension, unsigned int width, bool reversed) {
-    return OnReals(FilterOf(DifferenceOfGaussiansGradientParameters{ dimension, width, reversed }));
-  });
 }
 } // namespace package

@@ -146,6 +146,19 @@ private:
   std::int64_t m_Count;
 };
 
+/** A CUDA graph that a stream was capturing. */
+struct Capture
+{
+  std::weak_ptr<void> graph;
+};
+
+Capture
+CaptureOn(int device, std::uintptr_t stream)
+{
+  const DeviceScope scope(UsableDevice(device));
+  return { LifeOfCapture(AsPointer<Stream>(stream)) };
+}
+
 void
 ApplyWithThreads(const HostOperator & hostOperator, const Formats & formats, const Addresses & addresses)
 {
@@ -181,7 +194,9 @@ void
 BindExecution(nb::module_ & module)
 {
   const nb::call_guard<nb::gil_scoped_release> unlocked;
+  nb::class_<HostOperator>(module, "HostOperator").def("apply", ApplyWithThreads, unlocked);
   nb::class_<Filter>(module, "Filter")
+    .def_ro("on_host", &Filter::onHost)
     .def("over", [](const Filter & filter, const Formats & formats, std::int64_t count) {
       return Batch(filter, formats, count);
     });
@@ -189,8 +204,11 @@ BindExecution(nb::module_ & module)
     .def("run", &Batch::RunAndWait, unlocked)
     .def("scratch_bytes", &Batch::ScratchBytes, unlocked)
     .def("launch", &Batch::Launch, unlocked);
-  nb::class_<HostOperator>(module, "HostOperator").def("apply", ApplyWithThreads, unlocked);
   module.def("chain", Chain);
+  nb::class_<Capture>(module, "Capture").def_prop_ro("is_gone", [](const Capture & self) {
+    return self.graph.expired();
+  });
+  module.def("capture_on", CaptureOn);
   module.def(
     "finish_stream",
     [](int device, std::uintptr_t stream) {

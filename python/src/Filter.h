@@ -4,6 +4,7 @@
 
 #include "CudaImageFeatures/Intensity.h"
 #include "CudaImageFeatures/Warp.h"
+#include "CudaImageFeatures/detail/Frame.h"
 #include "CudaImageFeatures/detail/RealTypes.h"
 #include "CudaImageFeatures/detail/StencilJob.h"
 
@@ -13,7 +14,8 @@
 
 #include <algorithm>
 
-// The package's Python code checks every argument, and lists the values of the axes from x on.
+// The package's Python code checks every argument, and lists the values of the axes from x on. Except in
+// registration, the direction of a grid holds its frame; see Frame.h.
 namespace package
 {
 namespace nb = nanobind;
@@ -24,16 +26,18 @@ using namespace itk::CudaFeatures::detail;
 using Volumes = std::vector<Volume>;
 using Taps = std::vector<std::vector<double>>;
 
+/** One of the core's operators on the CPU, which fills a part of the output: whole rows of one slice. */
+struct HostOperator
+{
+  std::function<void(const Volumes &, const Box &)> apply;
+};
+
 /** An algorithm of the core with its parameters. The volumes tell the types. */
 struct Filter
 {
   std::function<void(const Executor &, const Volumes &)> run;
-};
-
-/** One of the core's operators on the CPU, which fills a part of the output. */
-struct HostOperator
-{
-  std::function<void(const Volumes &, const Box &)> apply;
+  /** The same on the CPU, for a filter that is a single operator. */
+  HostOperator onHost = {};
 };
 
 /** Hands each job to `run`, and all else to the executor. */
@@ -78,23 +82,11 @@ ForAxes(const std::vector<T> & values, T rest)
   return result;
 }
 
-template <unsigned int VDimension>
-Vec<double, VDimension>
-Leading(const Vec<double, 3> & values)
+/** For a filter whose result no rotation changes, which gets a frame only where the grid is sheared. */
+inline bool
+IsSheared(const Grid & grid)
 {
-  Vec<double, VDimension> result{};
-  std::copy_n(values.values, VDimension, result.values);
-  return result;
-}
-
-template <unsigned int VDimension>
-Matrix<double, VDimension>
-Leading(const Matrix<double, 3> & rows)
-{
-  Matrix<double, VDimension> result{};
-  std::transform(
-    rows.values, rows.values + VDimension, result.values, [](auto row) { return Leading<VDimension>(row); });
-  return result;
+  return !(grid.direction == Identity<double, 3>());
 }
 
 /** What pixels of type T are filtered as. */
@@ -112,23 +104,12 @@ VisitTypeAndDimension(const Volume & volume, unsigned int dimension, const TVisi
 
 template <typename TParameters>
 Filter
-FilterOf(const TParameters & parameters)
+FilterOf(const TParameters & parameters, const HostOperator & onHost = {})
 {
   return { [parameters](const Executor & executor, const Volumes & volumes) {
-    Run(executor, parameters, volumes.front(), volumes.back());
-  } };
-}
-
-/** `make` gets a zero of the input's type and the dimension, and returns the operator. */
-template <typename TMake>
-Filter
-StencilFilter(unsigned int dimension, const TMake & make)
-{
-  return { [=](const Executor & executor, const Volumes & volumes) {
-    VisitTypeAndDimension(volumes.front(), dimension, [&](auto zero, auto axes) {
-      executor.Run(StencilJob(make(zero, axes), volumes.front(), volumes.back()));
-    });
-  } };
+            Run(executor, parameters, volumes.front(), volumes.back());
+          },
+           onHost };
 }
 
 /** `second` over the result of `first`, which has that many real components. */
@@ -152,10 +133,15 @@ inline Filter
 OnReals(const Filter & filter)
 {
   return { [filter](const Executor & executor, const Volumes & volumes) {
-    const bool isReal = IsRealType(volumes[volumes.size() - 2].pixel.type);
-    (isReal ? filter : Chain(FilterOf(CastParameters{}), 1, filter)).run(executor, volumes);
-  } };
+            const bool isReal = IsRealType(volumes[volumes.size() - 2].pixel.type);
+            (isReal ? filter : Chain(FilterOf(CastParameters{}), 1, filter)).run(executor, volumes);
+          },
+           filter.onHost };
 }
+
+/** A convolution along each axis. `cancels` is for the taps of derivatives. */
+Filter
+Separable(const Taps & taps, bool cancels);
 
 void
 BindExecution(nb::module_ & module);
@@ -170,7 +156,7 @@ BindSmoothing(nb::module_ & module);
 void
 BindRegistration(nb::module_ & module);
 void
-BindHostOperators(nb::module_ & module);
+BindDetectors(nb::module_ & module);
 } // namespace package
 
 #endif

@@ -15,7 +15,10 @@ using HostBytes = nb::ndarray<nb::numpy, std::uint8_t, nb::ndim<1>, nb::c_contig
 HostBytes
 NewHostBytes(std::size_t count)
 {
-  void * memory = AllocateOnHost(Max<std::size_t>(count, 1));
+  void * memory = [count] {
+    const nb::gil_scoped_release unlocked; // A pinned buffer waits for the devices.
+    return AllocateOnHost(Max<std::size_t>(count, 1));
+  }();
   if (memory == nullptr)
   {
     throw std::bad_alloc();

@@ -64,12 +64,15 @@ BindParameters(nb::module_ & module)
     .def_static(
       "objectness",
       [](unsigned int objectDimension, double alpha, double beta, double gamma, bool bright, bool scaled) {
-        return HessianMeasure{ HessianMeasure::Kind::Objectness, alpha, beta, gamma, objectDimension, bright, scaled };
+        HessianMeasure measure{ HessianMeasure::Kind::Objectness, alpha, beta, gamma, objectDimension, bright, scaled };
+        measure.propagatesNaN = true;
+        return measure;
       })
     .def_static("vesselness", [](double alpha1, double alpha2) {
       HessianMeasure measure{ HessianMeasure::Kind::Vesselness };
       measure.alpha1 = alpha1;
       measure.alpha2 = alpha2;
+      measure.propagatesNaN = true;
       return measure;
     });
 }
@@ -89,5 +92,5 @@ NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param): nanobin
   BindGaussians(module);
   BindSmoothing(module);
   BindRegistration(module);
-  BindHostOperators(module);
+  BindDetectors(module);
 }

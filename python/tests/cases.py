@@ -2,16 +2,39 @@
 """A call of every filter, and the images for it."""
 
 import dataclasses
+import inspect
 from pathlib import Path
 
 import numpy as np
 import pytest
+import SimpleITK as sitk
 
 import itk_cuda_features as icf
 
 ROOT = Path(__file__).parents[2]
 SPACING = {2: (0.7, 1.2), 3: (2.0, 0.7, 1.2)}
 SHAPE = {2: (37, 53), 3: (19, 23, 29)}
+DIRECTIONS = {
+    "flipped": np.array([[0, -1.0, 0], [-1, 0, 0], [0, 0, 1]]),
+    "oblique": np.array([[0.8, -0.36, 0.48], [0.6, 0.48, -0.64], [0, 0.8, 0.6]]),
+    "sheared": np.array([[1, 0, 0], [0, 0.8, 0], [0, 0.6, 1.0]]),
+}
+
+# The powers of intensity and of length in the keywords that have a unit.
+UNITS = {
+    **dict.fromkeys(["sigma", "sigma_min", "sigma_max", "gradient_sigma", "integration_sigma", "domain_sigma"], (0, 1)),
+    **dict.fromkeys(["lower", "upper", "threshold", "range_sigma", "gamma", "padding"], (1, 0)),
+    "noise_level": (2, 0),
+    "time_step": (0, 1),
+}
+OTHER_UNITS = {("demons", "sigma"): (0, 0), ("objectness", "gamma"): (1, -2), ("curvature_flow", "time_step"): (0, 2)}
+
+
+def on_grid(array, spacing, direction):
+    image = sitk.GetImageFromArray(array, isVector=array.ndim > len(spacing))
+    image.SetSpacing(list(spacing))
+    image.SetDirection(direction.ravel())
+    return image
 
 
 def scene(shape, seed=0):
@@ -56,6 +79,22 @@ class Case:
 
     def __call__(self, *inputs, **options):
         return getattr(icf, self.name)(*inputs, **self.keywords, **options)
+
+    def in_units(self, intensity, length, shape, dtype="float32", **options):
+        """The same call on the same scene, with all intensities and all lengths multiplied by these."""
+        function = getattr(icf, self.name)
+        keywords = {
+            name: each.default for name, each in inspect.signature(function).parameters.items() if name in UNITS
+        }
+        keywords |= ({"time_step": 0.03} if "time_step" in keywords else {}) | self.keywords
+        for name in keywords.keys() & UNITS:
+            powers = OTHER_UNITS.get((self.name, name), UNITS[name])
+            if keywords[name] is not None:
+                keywords[name] *= intensity ** powers[0] * length ** powers[1]
+        displaces = self.name != "gradient_vector_flow"
+        factors = [length if make is field and displaces else intensity for make in self.makers]
+        inputs = [(each * np.float64(by)).astype(dtype) for each, by in zip(self.inputs(shape), factors, strict=True)]
+        return function(*inputs, **keywords, spacing=np.multiply(SPACING[len(shape)], length), **options)
 
 
 CASES = [

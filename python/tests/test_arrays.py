@@ -108,8 +108,8 @@ def test_parameters_may_change_between_calls(where):
     spacing *= 2
     assert_close(icf.gradient(VOLUME, spacing=spacing, **where), first / 2)
     for _ in range(2):
-        with pytest.warns(RuntimeWarning, match="stable only up to 0.0625"):
-            icf.gradient_diffusion(VOLUME, 1, time_step=0.1, **where)
+        with pytest.warns(RuntimeWarning, match="cuts the Gaussian short"):
+            icf.discrete_gaussian(VOLUME, 3, maximum_kernel_width=2, **where)
 
 
 def test_results_are_their_own(where):
@@ -139,7 +139,13 @@ ERRORS = [
     (TypeError, "sigma must be a number", lambda: icf.smooth(VOLUME, "2")),
     (TypeError, "sigma must be a number", lambda: icf.hessian(VOLUME, (1, 2, 3))),
     (ValueError, "sigma is 5000 pixels", lambda: icf.hessian(VOLUME, 5000)),
-    (ValueError, "axis 0 of the image has 3", lambda: icf.smooth(VOLUME[:3])),
+    (ValueError, "neighbourhood of 64481201 pixels", lambda: icf.bilateral(VOLUME, spacing=0.05)),
+    (ValueError, "neighbourhood of 2146689 pixels", lambda: icf.median(VOLUME, 64)),
+    (ValueError, "radius of 2000", lambda: icf.median(VOLUME, (0, 0, 2000))),
+    (ValueError, "order 100 overflows", lambda: icf.derivative(VOLUME, order=100, spacing=1e-6)),
+    (ValueError, "axis goes with a single", lambda: icf.discrete_gaussian_derivative(VOLUME, axis=1, order=(0, 1, 0))),
+    (ValueError, "width must be from 1", lambda: icf.difference_of_gaussians_gradient(VOLUME, 0)),
+    (TypeError, "out holds int8", lambda: icf.median(VOLUME.astype("u1"), out=VOLUME.astype("i1"))),
     (ValueError, "axis must be from -3 to 2", lambda: icf.derivative(VOLUME, axis=3)),
     (TypeError, "iterations must be a whole number", lambda: icf.curvature_flow(VOLUME, 2.5)),
     (TypeError, "normalize must be True or False", lambda: icf.hessian(VOLUME, normalize="no")),

@@ -2,6 +2,7 @@
 """Lazy results equal the whole volume's."""
 
 import os
+import pickle
 import subprocess
 import sys
 
@@ -41,6 +42,7 @@ def test_chunks_leave_no_seam(case, where):
     assert isinstance(result, da.Array)
     assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
     assert result.chunks[: len(shape)] == lazy[0].chunks[: len(shape)]
+    result = pickle.loads(pickle.dumps(result))
     assert_close(result.compute(), expected, case.tolerance if case.name.startswith(RECURSIVE) else 0)
 
 
@@ -55,6 +57,14 @@ def test_batches_of_whole_images(where):
     fixed, moving = (np.stack([scene(shape, seed) for seed in range(3)]) for shape in ((20, 24), (22, 26)))
     result = icf.demons(da.from_array(fixed, (1, -1, -1)), da.from_array(moving, (2, -1, -1)), ndim=2, **where)
     assert_close(result.compute(), icf.demons(fixed, moving, ndim=2, **where), 0)
+
+
+def test_result_keeps_the_parameters_of_its_call(where):
+    array, spacing, sigma = scene((30, 40)), np.ones(2), [1, 2]
+    result = icf.discrete_gaussian(da.from_array(array, 20), sigma, spacing=spacing, **where)
+    spacing *= 2
+    sigma.reverse()
+    assert_close(result.compute(), icf.discrete_gaussian(array, (1, 2), **where), 0)
 
 
 def test_nothing_runs_until_it_is_computed():

@@ -3,10 +3,11 @@
 
 import gc
 import os
+import time
 
 import numpy as np
 import pytest
-from cases import SHAPE, SPACING, assert_close, every_case_and_dimension, scene
+from cases import CASES, SHAPE, SPACING, assert_close, every_case_and_dimension, scene
 
 import itk_cuda_features as icf
 
@@ -52,6 +53,75 @@ def test_tensors_on_the_host(torch, where):
 def test_tensor_that_requires_a_gradient_is_refused(torch):
     with pytest.raises(ValueError, match=r"requires a gradient.*detach"):
         icf.laplacian(torch.ones(5, 5, requires_grad=True))
+
+
+def test_tensor_with_no_storage_is_refused(torch):
+    class Wrapper(torch.Tensor):
+        @classmethod
+        def __torch_dispatch__(cls, *arguments):
+            raise AssertionError("computed")
+
+    with pytest.raises(TypeError, match="Wrapper with no storage"):
+        icf.laplacian(torch.Tensor._make_wrapper_subclass(Wrapper, (5, 5)))
+    with pytest.raises(TypeError, match="FakeTensor with no storage"):
+        icf.laplacian(torch._subclasses.FakeTensorMode().from_tensor(torch.ones(5, 5)))
+    with pytest.raises(TypeError, match="no storage"):
+        torch.vmap(icf.laplacian)(torch.ones(2, 5, 5))
+
+
+def test_autograd_notices_out(torch, where):
+    device = "cpu" if where else "cuda"
+    weight, saved = torch.ones(5, 5, device=device, requires_grad=True), torch.ones(5, 5, device=device)
+    loss = (weight * saved).sum()
+    icf.laplacian(torch.eye(5, device=device), out=saved, **where)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+@pytest.mark.gpu
+def test_a_freed_result_is_not_reused_while_it_is_being_copied(torch, gpu):
+    first, second = (torch.full((256, 256, 256), value) for value in (1.0, 2.0))
+    # A buffer is pinned when it is filled for the second time.
+    for _ in range(3):
+        icf.median(first, 0)
+    result, target = icf.median(first, 0), torch.empty_like(first, device="cuda")
+    assert result.is_pinned()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        torch.cuda._sleep(CYCLES)
+        target.copy_(result, non_blocking=True)
+    del result
+    icf.median(second, 0)
+    torch.cuda.synchronize()
+    assert bool((target == 1).all())
+
+
+@pytest.mark.gpu
+def test_a_cupy_graph_keeps_its_memory_while_it_lives(cupy):
+    array = scene((64, 64, 64))
+    pool = cupy.get_default_memory_pool()
+
+    def call(volume):
+        return icf.hessian(icf.smooth(volume.T, keep_type=True))
+
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        volume = cupy.asarray(array, np.int16)
+        call(volume)
+        icf.release_memory()
+        gc.collect()
+        before = pool.used_bytes()
+        stream.begin_capture()
+        result = call(volume)
+        graph = stream.end_capture()
+        later = [cupy.full(size, 7, np.float32) for size in (array.size // 2, array.size) * 10]
+        graph.launch(stream)
+        assert all(bool((each == 7).all()) for each in later)
+        assert_close(result.get(), call(array.astype(np.int16)), 0)
+    del graph, result, later
+    # CUDA reports the end of a graph from a thread of its own.
+    deadline = time.monotonic() + 30
+    while pool.used_bytes() > before and time.monotonic() < deadline:
+        icf.release_memory()
+    assert pool.used_bytes() == before
 
 
 @pytest.mark.gpu
@@ -178,15 +248,23 @@ def test_a_large_volume_borrows_six_floats_a_voxel(function, torch, gpu):
 
 
 @pytest.mark.gpu
-def test_calls_can_be_captured_in_a_graph(torch, gpu):
-    tensor = torch.zeros(SHAPE[3], device="cuda")
-    pipeline(tensor)
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize(
+    "case",
+    [case for case in CASES if case.keywords or case.name not in ("canny", "exponential_field")],
+    ids=lambda case: case.name,
+)
+def test_calls_can_be_captured_in_a_graph(case, dtype, torch, gpu):
+    arrays = [array.astype(dtype) for array in case.inputs(SHAPE[3])]
+    tensors = [torch.zeros_like(torch.from_numpy(array), device="cuda") for array in arrays]
+    case(*tensors)
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
-        result = pipeline(tensor)
-    tensor.copy_(torch.from_numpy(VOLUME))
+        result = case(*tensors)
+    for tensor, array in zip(tensors, arrays, strict=True):
+        tensor.copy_(torch.from_numpy(array))
     graph.replay()
-    assert_close(result.cpu(), pipeline(VOLUME), 0)
+    assert_close(result.cpu(), case(*arrays), 0)
 
 
 @pytest.mark.gpu

@@ -35,10 +35,6 @@ def registered(kind):
     return run
 
 
-def stable_step(image):
-    return 0.7 / 2 ** (image.GetDimension() + 1)
-
-
 def warped(image, displacements):
     transform = sitk.DisplacementFieldTransform(sitk.Cast(displacements, sitk.sitkVectorFloat64))
     return sitk.Resample(image, transform, sitk.sitkLinear, -7)
@@ -49,23 +45,18 @@ IN_SIMPLEITK = {
     "gradient": sitk.Gradient,
     "gradient_magnitude": sitk.GradientMagnitude,
     "laplacian": sitk.Laplacian,
-    "derivative": lambda image: sitk.Derivative(image, image.GetDimension() - 2, 3),
-    "sobel": sitk.SobelEdgeDetection,
+    "derivative": lambda image: sitk.Derivative(image, image.GetDimension() - 2, 3) / image.GetSpacing()[-2] ** 2,
     "jacobian_determinant": sitk.DisplacementFieldJacobianDeterminant,
     "smooth": lambda image: sitk.SmoothingRecursiveGaussian(image, 1.5),
     "discrete_gaussian": lambda image: sitk.DiscreteGaussian(image, 2.25),
-    "discrete_gaussian_derivative": lambda image: sitk.DiscreteGaussianDerivative(
-        image, [2.25] * 3, normalizeAcrossScale=True
+    "recursive_gaussian": lambda image: (
+        sitk.RecursiveGaussian(image, 1.5, False, 2, image.GetDimension() - 2) / image.GetSpacing()[-2] ** 2
     ),
-    "recursive_gaussian": lambda image: sitk.RecursiveGaussian(image, 1.5, False, 2, image.GetDimension() - 2),
     "gaussian_gradient": lambda image: sitk.GradientRecursiveGaussian(image, 1.5, True),
     "gaussian_gradient_magnitude": lambda image: sitk.GradientMagnitudeRecursiveGaussian(image, 1.5),
     "gaussian_laplacian": lambda image: sitk.LaplacianRecursiveGaussian(image, 1.5),
-    "canny": lambda image: sitk.CannyEdgeDetection(image, 2, 6, [1] * 3),
     "zero_crossing": sitk.ZeroCrossing,
     "zero_crossing_edges": lambda image: sitk.ZeroCrossingBasedEdgeDetection(image, 1, maximumError=0.01),
-    "gradient_diffusion": lambda image: sitk.GradientAnisotropicDiffusion(image, stable_step(image), 2),
-    "curvature_diffusion": lambda image: sitk.CurvatureAnisotropicDiffusion(image, stable_step(image), 2),
     "curvature_flow": lambda image: sitk.CurvatureFlow(image, 0.05, 3),
     "median": sitk.Median,
     "bilateral": lambda image: sitk.Bilateral(image, 1.1, 20),
@@ -76,6 +67,14 @@ IN_SIMPLEITK = {
     "diffeomorphic": registered(sitk.DiffeomorphicDemonsRegistrationFilter),
     "warp": warped,
 }
+# ITK's result is the true one for these only where the spacing is the same along all axes. Here it is 0.7.
+ON_ISOTROPIC_GRIDS = {
+    "sobel": lambda image: sitk.SobelEdgeDetection(image) / ({2: 8, 3: 44}[image.GetDimension()] * 0.7),
+    "canny": lambda image: sitk.CannyEdgeDetection(image, 2, 6, [1] * 3),
+    "gradient_diffusion": lambda image: sitk.GradientAnisotropicDiffusion(image, 0.35 / 2 ** image.GetDimension(), 2),
+    "curvature_diffusion": lambda image: sitk.CurvatureAnisotropicDiffusion(image, 0.35 / 2 ** image.GetDimension(), 2),
+}
+IN_SIMPLEITK |= ON_ISOTROPIC_GRIDS
 dimensions = pytest.mark.parametrize("dimension", [2, 3])
 
 
@@ -99,8 +98,10 @@ def test_result_is_simpleitks(name, dimension, where):
     case = next(case for case in CASES if name in (case.name, case.keywords.get("variant")))
     arrays = case.inputs(SHAPE[dimension])
     images = [as_image(array, dimension) for array in arrays]
+    if name in ON_ISOTROPIC_GRIDS:
+        images[0].SetSpacing([0.7] * dimension)
     expected = as_array(IN_SIMPLEITK[name](*images))
-    assert_close(case(*arrays, spacing=SPACING[dimension], **where), expected, case.tolerance)
+    assert_close(case(*arrays, spacing=images[0].GetSpacing()[::-1], **where), expected, case.tolerance)
     keywords = case.keywords | ({"axis": dimension - 2} if "axis" in case.keywords else {})
     assert_close(as_array(getattr(icf, case.name)(*images, **keywords, **where)), expected, case.tolerance)
 
@@ -110,7 +111,7 @@ def test_result_is_simpleitks(name, dimension, where):
 @every_case_and_dimension
 def test_gpu_gives_the_cpus_result(case, dimension, dtype, gpu):
     if case.name == "warp" and "int" in dtype:
-        pytest.skip("Truncation turns any rounding into 1. test_warp_keeps_labels covers integers.")
+        pytest.skip("A value near a half may round either way. test_warp_rounds_to_the_nearest_integer covers these.")
     arrays = [(np.abs(array) if dtype == "uint32" else array).astype(dtype) for array in case.inputs(SHAPE[dimension])]
     actual, expected = (case(*arrays, spacing=SPACING[dimension], cpu=cpu) for cpu in (False, True))
     assert actual.dtype == expected.dtype
@@ -121,8 +122,23 @@ def test_gpu_gives_the_cpus_result(case, dimension, dtype, gpu):
 def test_on_a_real_scan(name, where):
     head = sitk.Cast(sitk.ReadImage(ROOT / "test" / "Input" / "KmeansTest_T1UCharRaw.nii.gz"), sitk.sitkFloat32)
     head.SetDirection(np.eye(3).ravel())
+    if name in ON_ISOTROPIC_GRIDS:
+        head.SetSpacing([2] * 3)
     case = next(case for case in CASES if case.name == name)
-    assert_close(as_array(case(head, **where)), as_array(IN_SIMPLEITK[name](head)), case.tolerance)
+    actual, expected = as_array(case(head, **where)), as_array(IN_SIMPLEITK[name](head))
+    if name == "curvature_flow":
+        # ITK takes a gradient under 3e-5 for none, whatever the unit. A few voxels of the background have one.
+        skipped = (expected == 0) & (np.abs(actual) > 1e-3)
+        assert skipped.sum() < 10
+        actual[skipped] = 0
+    assert_close(actual, expected, case.tolerance)
+
+
+@pytest.mark.parametrize("order", [1, 2, 3])
+def test_discrete_gaussian_derivative_is_the_derivative_of_the_gaussian(order, where):
+    array, keywords = scene(SHAPE[2]).astype(np.float64), {"spacing": SPACING[2], **where}
+    expected = icf.derivative(icf.discrete_gaussian(array, 1.5, **keywords), order=order, **keywords)
+    assert_close(icf.discrete_gaussian_derivative(array, 1.5, order=order, **keywords)[2:-2], expected[2:-2], 1e-12)
 
 
 @dimensions
@@ -131,8 +147,7 @@ def test_gradient_is_numpys_inside_the_border(dimension, where):
     array[(5,) * dimension] = np.inf
     inside = (slice(1, -1),) * dimension
     actual = icf.gradient(array, spacing=SPACING[dimension], **where)
-    # ITK's filter also multiplies the centre by 0.
-    actual[(5,) * dimension] = (expected := np.stack(np.gradient(array, *SPACING[dimension]), -1))[(5,) * dimension]
+    expected = np.stack(np.gradient(array, *SPACING[dimension]), -1)
     np.testing.assert_allclose(actual[inside], expected[inside], rtol=0, atol=1e-12)
 
 
@@ -277,28 +292,28 @@ def test_local_extrema_are_strict(dtype, minima, face_connected, where):
 
 def test_wide_differences_of_unsigned_pixels_are_signed(where):
     array = scene(SHAPE[3]).astype(np.uint32)
-    expected = np.stack([np.roll(array, -3, axis).astype(float) - np.roll(array, 3, axis) for axis in range(3)], -1)
-    inside = (slice(3, -3),) * 3
-    assert_close(
-        icf.difference_of_gaussians_gradient(array, 3, **where), np.pad(expected[inside], [(3, 3)] * 3 + [(0, 0)]), 0
-    )
+    taps = np.array([-1, 0, 0, 0, 0, 0, 1]) / 6
+    expected = [ndimage.correlate1d(array.astype(float), taps, axis, mode="nearest") for axis in range(3)]
+    assert_close(icf.difference_of_gaussians_gradient(array, 3, **where), np.stack(expected, -1), 1e-12)
 
 
 def test_filters_of_vectors_follow_their_definitions(where):
     vectors = colours(SHAPE[2])
     slopes = np.stack([icf.gradient(vectors[..., i], **where) for i in range(4)], -2).astype(np.float64)
     values = np.linalg.eigvalsh(np.swapaxes(slopes, -1, -2) @ slopes)
-    assert_close(icf.vector_gradient_magnitude(vectors, **where), values[..., 1] - values[..., 0])
-    assert_close(icf.vector_gradient_magnitude(vectors, sum_of_squares=True, **where), np.sqrt(values.sum(-1)))
+    assert_close(icf.vector_gradient_magnitude(vectors, sum_of_squares=False, **where), values[..., 1] - values[..., 0])
+    assert_close(icf.vector_gradient_magnitude(vectors, **where), np.sqrt(values.sum(-1)))
 
     # Equal components scale the gradient and its average alike.
     alone = as_array(sitk.GradientAnisotropicDiffusion(sitk.GetImageFromArray(vectors[..., 0]), 0.125, 1))
     assert_close(icf.vector_diffusion(vectors[..., [0, 0]], **where), np.stack([alone, alone], -1), 1e-5)
+    alone = icf.gradient_diffusion(vectors[..., 0], spacing=(0.01, 0.03), **where)
+    assert_close(icf.vector_diffusion(vectors[..., :1], spacing=(0.01, 0.03), **where)[..., 0], alone, 1e-5)
 
     flow = target = field(SHAPE[2]).astype(np.float64)
     for _ in range(3):
-        pull = (target**2).sum(-1, keepdims=True) * (target - flow)
-        flow = flow + (pull + 10 * ndimage.laplace(flow, mode="nearest", axes=(0, 1))) / 40
+        pull = (target**2).sum(-1, keepdims=True)
+        flow = flow + (pull * (target - flow) + 10 * ndimage.laplace(flow, mode="nearest", axes=(0, 1))) / (40 + pull)
     assert_close(icf.gradient_vector_flow(target, 3, noise_level=10, **where), flow)
 
 

@@ -4,21 +4,18 @@
 import numpy as np
 import pytest
 import SimpleITK as sitk
-from cases import SHAPE, assert_close, colours, every_case, field, scene
+from cases import DIRECTIONS, SHAPE, assert_close, colours, every_case, field, on_grid, scene
 
 import itk_cuda_features as icf
 
-OBLIQUE = np.array([[0.8, -0.36, 0.48], [0.6, 0.48, -0.64], [0, 0.8, 0.6]])
-SHEARED = np.array([[1, 0, 0], [0, 0.8, 0], [0, 0.6, 1.0]])
+OBLIQUE, SHEARED = DIRECTIONS["oblique"], DIRECTIONS["sheared"]
 SPACING, ORIGIN = (0.7, 1.2, 2.0), (5.0, -3.0, 11.0)
 INSIDE = (slice(1, -1),) * 3
 
 
 def simple(array, direction=OBLIQUE):
-    image = sitk.GetImageFromArray(array, isVector=array.ndim == 4)
-    image.SetSpacing(SPACING)
+    image = on_grid(array, SPACING, direction)
     image.SetOrigin(ORIGIN)
-    image.SetDirection(direction.ravel())
     return image
 
 
@@ -59,6 +56,28 @@ def test_itk_results_have_the_types_that_itks_filters_take(itk, where):
     assert type(icf.median(image, **where)) is type(image)
     assert type(icf.smooth(image, **where)) is itk.Image[itk.F, 3]
     assert type(icf.objectness(icf.hessian(image, **where), **where)) is itk.Image[itk.D, 3]
+
+
+def test_itk_output_is_updated_first(itk, where):
+    array = scene(SHAPE[2])
+    source = itk.ImportImageFilter[itk.F, 2].New(region=itk.ImageRegion[2](SHAPE[2][::-1]), spacing=(0.5, 2))
+    source.SetImportPointer(itk.image_view_from_array(array).GetBufferPointer(), array.size, False)
+    result = icf.laplacian(source.GetOutput(), **where)
+    assert_close(itk.array_from_image(result), icf.laplacian(array, spacing=(2, 0.5), **where), 0)
+
+
+@pytest.mark.parametrize("direction", DIRECTIONS.values(), ids=DIRECTIONS)
+def test_hessian_can_keep_the_axes_of_the_grid(direction, where):
+    array = scene(SHAPE[3])
+    along_axes = sitk.GetArrayFromImage(icf.hessian(simple(array, direction), ignore_direction=True, **where))
+    assert_close(along_axes[..., [5, 4, 2, 3, 1, 0]], icf.hessian(array, spacing=SPACING[::-1], **where))
+
+
+@pytest.mark.gpu
+@every_case
+def test_gpu_gives_the_cpus_result_on_a_sheared_grid(case, gpu):
+    images = [simple(array, SHEARED) for array in case.inputs(SHAPE[3])]
+    assert_close(*(sitk.GetArrayFromImage(case(*images, cpu=cpu)) for cpu in (False, True)), case.tolerance)
 
 
 def test_itk_region_need_not_start_at_zero(itk, where):
