@@ -24,6 +24,7 @@ class Pixels(str, enum.Enum):
 
     SCALARS = "scalar pixels"
     CHANNELS = "scalars, or an image's components one by one"
+    COLOURS = "colours"
     VECTORS = "vectors"
     FIELD = "vectors with a component for each axis"
     GRADIENTS = "covariant vectors"

@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What a format's reader returns, and the errors that all formats share."""
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..._layout import Grid
+from ..._raster import Raster
+from ..._types import Array
+from ..messages import Failure, quoted
+
+
+@dataclasses.dataclass(frozen=True)
+class Header:
+    """What a file says beside its pixels and its grid. A result inherits it, and a writer keeps what still holds."""
+
+    #: Whether the direction says where a patient's left, back and head are.
+    is_anatomical: bool = False
+    #: The seconds between the volumes of a series, or None where the file does not say.
+    time_step: float | None = None
+    #: The 3D grid of a volume of one slice, which filters get as a 2D image.
+    place: Grid | None = None
+    #: A format's own fields, under the name of the format.
+    fields: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+
+
+@dataclasses.dataclass(frozen=True)
+class ImageFile:
+    """A file, or a folder of slices, of which only the headers have been read."""
+
+    #: Its pixels are `Unread`, and its header is a `Header`. A volume of one slice is still 3D here.
+    raster: Raster
+    #: Gives the values that the file means, in the shape and type that `raster` announces.
+    read: Callable[[], Any]
+    #: The other files that hold its pixels.
+    data_files: Sequence[Path] = ()
+    #: The axes, from x on, for which the file gives no spacing. The grid has 1 there.
+    unspaced: Sequence[int] = ()
+    #: The matrix that turns its vectors into ITK's axes, or None where they are in those.
+    frame: Array | None = None
+    #: The millimetres in the unit of lengths in options, where that is not the raster's own.
+    working_unit: float | None = None
+    #: Whether the series may as well be the components of a vector or a tensor, as a list in NRRD may.
+    series_is_list: bool = False
+
+
+def unreadable(path: Path, cause: str) -> Failure:
+    """`cause` is a clause, in lower case and with no full stop."""
+    return Failure(f"Cannot read {quoted(path)}: {cause}.")
+
+
+def damaged(path: Path, cause: str) -> Failure:
+    """Only for what no valid file does."""
+    return Failure(f"{quoted(path)} is truncated or damaged: {cause}.")
+
+
+def unwritable(path: Path, cause: str) -> Failure:
+    return Failure(f"Cannot write {quoted(path)}: {cause}.")
