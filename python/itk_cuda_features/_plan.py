@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """What a filter's function hands to the shared machinery."""
 
+import enum
 from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
@@ -12,6 +13,19 @@ from ._layout import Layout, Pixels
 from ._types import Array
 
 Reach = int | tuple[int, ...]
+
+
+class Look(enum.Enum):
+    """How a figure shows a result best."""
+
+    SLICES = enum.auto()
+    #: Thin, bright structures, which a slice would mostly miss.
+    PROJECTION = enum.auto()
+    EDGES = enum.auto()
+    POINTS = enum.auto()
+    #: Values on both sides of 1.
+    RATIO = enum.auto()
+    REGISTRATION = enum.auto()
 
 
 class Plan(NamedTuple):
