@@ -24,6 +24,8 @@ class Header:
     place: Grid | None = None
     #: A format's own fields, under the name of the format.
     fields: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+    #: The step between the volumes of a series, where the file gives a number and no unit of time.
+    bare_step: float | None = None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,6 +48,17 @@ class ImageFile:
     series_is_list: bool = False
 
 
+@dataclasses.dataclass(frozen=True)
+class Destination:
+    """Where a writer puts an image. The paths are hidden ones, which are renamed afterwards."""
+
+    file: Path
+    compress: bool
+    #: The file for the pixels of a detached header, and the name that it will have.
+    data_file: Path | None = None
+    data_name: str | None = None
+
+
 def unreadable(path: Path, cause: str) -> Failure:
     """`cause` is a clause, in lower case and with no full stop."""
     return Failure(f"Cannot read {quoted(path)}: {cause}.")
@@ -54,6 +67,10 @@ def unreadable(path: Path, cause: str) -> Failure:
 def damaged(path: Path, cause: str) -> Failure:
     """Only for what no valid file does."""
     return Failure(f"{quoted(path)} is truncated or damaged: {cause}.")
+
+
+def not_held(path: Path, format_name: str, what: str, remedy: str = "") -> Failure:
+    return unwritable(path, f"{format_name} does not hold {what}. Use {remedy}.nrrd or .mha")
 
 
 def unwritable(path: Path, cause: str) -> Failure:

@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Writes under a hidden name and then renames, so that a file is only ever replaced by a complete one."""
+
+import contextlib
+import os
+import shutil
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+# A signal's handler takes this in the main thread, which may hold it already.
+_lock = threading.RLock()
+_hidden: set[Path] = set()
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with contextlib.suppress(OSError):
+            path.unlink()
+
+
+def _create(path: Path, is_folder: bool) -> None:
+    """Fails if there is something of that name."""
+    if is_folder:
+        path.mkdir()
+    else:
+        path.touch(exist_ok=False)
+
+
+@contextlib.contextmanager
+def hidden_beside(target: Path, is_folder: bool = False) -> Iterator[Path]:
+    """A new empty file or folder, which is removed in the end unless it has been renamed."""
+    path = target.with_name(f".itk-cuda-features-{os.urandom(8).hex()}{target.suffix[:16]}")
+    try:
+        with _lock:
+            _hidden.add(path)
+            _create(path, is_folder)
+        yield path
+    finally:
+        _remove(path)
+        _hidden.discard(path)
+
+
+def _replace_folder(new: Path, target: Path, old: Path) -> None:
+    """No rename replaces a folder that has content, so that goes to the hidden folder `old` first."""
+    target.rename(old)
+    try:
+        new.rename(target)
+    except OSError:
+        old.rename(target)
+        raise
+
+
+def _commit(moves: Sequence[tuple[Path, Path]], replace: bool) -> None:
+    with _lock, contextlib.ExitStack() as undo:
+        # Creating a name fails if another run has taken it, on any file system. A rename would replace it.
+        for new, target in () if replace else moves:
+            _create(target, new.is_dir())
+            undo.callback(_remove, target)
+        for new, target in moves:
+            with contextlib.suppress(OSError):
+                shutil.copymode(target, new)
+            if replace and new.is_dir() and target.is_dir():
+                with hidden_beside(target, is_folder=True) as old:
+                    _replace_folder(new, target, old)
+            else:
+                new.replace(target)
+        undo.pop_all()
+
+
+@contextlib.contextmanager
+def staged(targets: Sequence[Path], replace: bool, is_folder: bool = False) -> Iterator[list[Path]]:
+    """Yields a hidden path for each target, and on success renames them in their order."""
+    with contextlib.ExitStack() as stack:
+        paths = [stack.enter_context(hidden_beside(target, is_folder)) for target in targets]
+        yield paths
+        # In a thread of its own, a signal's handler cannot come between two renames.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(_commit, list(zip(paths, targets, strict=True)), replace).result()
+
+
+def remove_staged() -> None:
+    """Removes every half-written file, for a program that is about to end."""
+    with _lock:
+        for path in list(_hidden):
+            _remove(path)
