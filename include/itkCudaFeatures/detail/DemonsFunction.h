@@ -2,8 +2,7 @@
 #ifndef itkCudaFeatures_detail_DemonsFunction_h
 #define itkCudaFeatures_detail_DemonsFunction_h
 
-#include "itkMacro.h"
-#include "itkSmartPointer.h"
+#include "itkLightObject.h"
 
 #include <optional>
 #include <utility>
