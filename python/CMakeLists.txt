@@ -5,6 +5,7 @@ nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN it
   src/Differences.cxx
   src/Execution.cxx
   src/Gaussians.cxx
+  src/Intensities.cxx
   src/Memory.cxx
   src/Module.cxx
   src/Registration.cxx

@@ -37,6 +37,7 @@ from ._gaussians import (
     smooth,
     structure_tensor,
 )
+from ._intensities import binary_threshold, clamp, rescale, shift_scale, sigmoid, vector_magnitude, window
 from ._measures import eigenvalues, multiscale, objectness, vesselness
 from ._neighborhoods import bilateral, laplacian_sharpening, median, unsharp_mask
 from ._registration import demons, exponential_field, warp
@@ -51,7 +52,9 @@ __all__ = [
     "Info",
     "Options",
     "bilateral",
+    "binary_threshold",
     "canny",
+    "clamp",
     "curvature_diffusion",
     "curvature_flow",
     "demons",
@@ -79,16 +82,21 @@ __all__ = [
     "objectness",
     "recursive_gaussian",
     "release_memory",
+    "rescale",
     "set_memory_limit",
     "set_require_gpu",
+    "shift_scale",
+    "sigmoid",
     "smooth",
     "sobel",
     "structure_tensor",
     "unsharp_mask",
     "vector_diffusion",
     "vector_gradient_magnitude",
+    "vector_magnitude",
     "vesselness",
     "warp",
+    "window",
     "zero_crossing",
     "zero_crossing_edges",
 ]

@@ -3,6 +3,7 @@
 
 import copy
 import functools
+import math
 import pickle
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
@@ -10,12 +11,15 @@ from typing import Any
 import numpy as np
 
 from . import _checks as check
-from . import _core, _inputs
+from . import _core, _inputs, _progress
 from ._backends import NUMPY
-from ._call import Call
+from ._call import Call, Computed
+from ._dlpack import Imported
 from ._inputs import Input
-from ._layout import Layout, Pixels
+from ._layout import Grid, Layout, Pixels
+from ._operand import Operand, Outcome
 from ._plan import Plan
+from ._raster import Raster, Unread
 from ._settings import report_fallback
 from ._types import Array, Image, Options, is_real
 
@@ -51,36 +55,69 @@ def apply_to_all(planner: Planner, given: Sequence[Given[Image]], options: Optio
 
     out: Any = options.get("out")
     target = None if out is None else _checked_out(out, model, call)
-    if isinstance(model, _inputs.DaskArray):
-        from ._lazy import apply_lazily
-
-        # A chunk's shape must not make it pass for tensors.
-        roles = [
-            (each.name, each.takes if layout.components else Pixels.SCALARS)
-            for each, layout in zip(inputs, call.layouts, strict=True)
-        ]
-        # The caller may change a list or an array among the parameters before the chunks are computed.
-        of_chunks = functools.partial(_filter_chunks, planner, roles, *copy.deepcopy((options, parameters)))
-        out = apply_lazily(_name_of(planner), of_chunks, [each.array for each in inputs], call)
+    if isinstance(model.array, Unread):
+        computed = call.unread()
+    elif model.is_lazy:
+        computed = Computed(_lazily(planner, parameters, inputs, options, call))
     else:
         if target is not None:
             model.backend.mark_changed(target)
         elif made := model.new_result(call.layout, plan.pixels, plan.components, call.returned):
             out, target = made
-        result = _run(call, inputs, target, options)
-        if target is None:
-            out = model.wrapped(result, call.layout)
-        elif result is not target:
-            model.backend.assign(target, result)
-    answer: Image = out
+        computed = _run_reporting(call, inputs, target, options)
+    answer: Image = _answer(call, inputs, computed, out, target)
     return answer
 
 
+def _answer(call: Call, inputs: Sequence[Input], computed: Computed, out: Any, target: Any) -> Any:
+    """Makes what was computed one of the caller's kind. `target` holds the pixels of `out`, if there is one."""
+    plan, model = call.plan, inputs[call.plan.like]
+    backend, has_pixels = model.backend, not (model.is_lazy or isinstance(model.array, Unread))
+    further = [model.wrapped(image, call) for image in computed.further]
+    if plan.table and has_pixels:
+        further.append(plan.table(backend.to_numpy(inputs[0].array), backend.to_numpy(computed.result)))
+    if target is not None and computed.result is not target:
+        backend.assign(target, computed.result)
+    if not isinstance(model, _inputs.OperandInput):
+        result = model.wrapped(computed.result, call) if target is None else out
+        return (result, *further) if further else result
+    found = math.nan if computed.found is None else float(computed.found)
+    note = plan.note(found, lambda: backend.to_numpy(computed.result)) if plan.note and has_pixels else ""
+    raster = model.wrapped(computed.result if target is None else target, call)
+    is_rounded = plan.interpolates and not is_real(call.returned)
+    return Outcome(raster, tuple(further), plan.look, is_rounded, computed.on_gpu, note)
+
+
+def _lazily(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], options: Options, call: Call) -> Any:
+    from ._lazy import apply_lazily
+
+    if call.plan.further or call.plan.table or call.plan.onto:
+        raise ValueError(f"{_name_of(planner)} needs the whole image for this result. Compute the Dask array first.")
+    if options.get("progress"):
+        raise TypeError("progress does not apply to a lazy result. Dask's diagnostics show how far that is.")
+    # A chunk's shape must not make it pass for tensors.
+    roles = [
+        (each.name, each.takes if layout.components else Pixels.SCALARS, each.grid)
+        for each, layout in zip(inputs, call.layouts, strict=True)
+    ]
+    # The caller may change a list or an array among the parameters before the chunks are computed.
+    of_chunks = functools.partial(_filter_chunks, planner, roles, *copy.deepcopy((options, parameters)))
+    return apply_lazily(_name_of(planner), of_chunks, [each.array for each in inputs], call)
+
+
 def _filter_chunks(
-    planner: Planner, roles: Sequence[tuple[str, Pixels]], options: Options, parameters: Sequence[Any], *chunks: Any
+    planner: Planner,
+    roles: Sequence[tuple[str, Pixels, Grid | None]],
+    options: Options,
+    parameters: Sequence[Any],
+    *chunks: Any,
 ) -> Any:
-    given = [(name, chunk, takes) for (name, takes), chunk in zip(roles, chunks, strict=True)]
-    return apply_to_all(planner, given, options, parameters)
+    given = [
+        (name, chunk if grid is None else Operand.of(Raster(chunk, grid)), takes)
+        for (name, takes, grid), chunk in zip(roles, chunks, strict=True)
+    ]
+    result = apply_to_all(planner, given, options, parameters)
+    return result.raster.pixels if isinstance(result, Outcome) else result
 
 
 def _prepared(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], spacing: Any, ndim: Any) -> Call:
@@ -110,10 +147,17 @@ def _prepare(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input
     return Call(planner(*layouts, *parameters), layouts)
 
 
-def _run(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> Any:
-    """The result, which is `target` if the kernels can fill that."""
-    backend = inputs[0].backend
-    holder = backend.device(inputs[0].array)
+def _run_reporting(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> Computed:
+    progress = options.get("progress")
+    if progress is None or not (callable(progress) or check.flag("progress", progress)):
+        return _run(call, inputs, target, options)
+    with _progress.reported_to(progress if callable(progress) else _progress.Bar("Filtering")):
+        return _run(call, inputs, target, options)
+
+
+def _run(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> Computed:
+    """The result is `target` if the kernels can fill that."""
+    backend, holder = inputs[0].backend, inputs[0].holder()
     device = options.get("device")
     device = _core.CURRENT_DEVICE if device is None else check.whole("device", device)
     if holder is not None and device not in (_core.CURRENT_DEVICE, holder):
@@ -121,16 +165,21 @@ def _run(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> 
     arrays = call.compact(backend, [each.array for each in inputs])
     if holder is None and call.plan.dtype in ("input", "mask") and inputs[0].dtype in ("int64", "uint64"):
         _check_exact(inputs[0].name, backend.to_numpy(arrays[0]))
-    result = None
+    computed = None
     if "cpu" not in options or not check.flag("cpu", options["cpu"]):
         output = target if target is not None and call.can_fill(backend, arrays, target) else None
         try:
-            result = call.on_gpu(backend, arrays, output, holder, device)
+            computed = call.on_gpu(backend, arrays, output, holder, device)
         except _core.UnavailableError as error:
+            # A chain first tries again with its own images on the host, which may leave enough room.
+            if holder is None and any(isinstance(each, Imported) for each in (*arrays, target)):
+                raise
             report_fallback(error)
-    if result is None:
-        result = call.on_cpu(backend, arrays, holder)
-    return result if call.computed == call.returned else backend.converted(result, call.returned)
+    if computed is None:
+        computed = call.on_cpu(backend, arrays, holder)
+    if call.computed == call.returned:
+        return computed
+    return computed._replace(result=backend.converted(computed.result, call.returned))
 
 
 def _check_exact(name: str, doubles: Array) -> None:
@@ -142,7 +191,7 @@ def _check_exact(name: str, doubles: Array) -> None:
 def _place_of(given: Input) -> str:
     if given.grid is not None:
         return "an image"
-    if isinstance(given, _inputs.DaskArray):
+    if given.is_lazy:
         return "a Dask array"
     device = given.backend.device(given.array)
     return f"a {given.backend.name} array on {'the host' if device is None else f'device {device}'}"
@@ -166,8 +215,8 @@ def _checked_out(out: Any, model: Input, call: Call) -> Any:
         raise TypeError(f"out must be {_place_of(model)}, like {model.name}, not {type(out).__name__}.")
     if target.backend is NUMPY and not isinstance(out, np.ndarray):
         raise TypeError(f"out must be an array that can be filled in place, not {type(out).__name__}.")
-    if tuple(out.shape) != shape:
-        raise ValueError(f"out must have the shape {shape}, not {tuple(out.shape)}.")
+    if tuple(target.array.shape) != shape:
+        raise ValueError(f"out must have the shape {shape}, not {tuple(target.array.shape)}.")
     held = target.dtype
     # Any integer holds a mask, and any wider one a byte.
     holds_bytes = held != "bool" and (held != "int8" or call.plan.dtype == "mask")

@@ -3,23 +3,35 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _core
+from . import _core, _progress
 from ._backends import Backend
 from ._dlpack import DEFAULT_STREAM
 from ._layout import Layout, Pixels
 from ._plan import Plan
-from ._types import KERNEL_TYPE, REAL_TYPE, SCALAR_TYPE
+from ._raster import Unread
+from ._types import KERNEL_TYPE, REAL_TYPE, SCALAR_TYPE, Array
+
+
+class Computed(NamedTuple):
+    result: Any
+    #: An array for each of the plan's further images.
+    further: Sequence[Any] = ()
+    #: The number that the plan finds, for each item of the batch.
+    found: Array | None = None
+    on_gpu: bool = False
 
 
 class Call:
     """All that does not depend on the pixels, so that it serves again for inputs of the same layouts."""
 
     def __init__(self, plan: Plan, layouts: Sequence[Layout]) -> None:
-        self.plan, self.layouts, self.layout = plan, layouts, layouts[plan.like]
+        self.plan, self.layouts = plan, layouts
+        #: The result's size and grid.
+        self.layout = plan.onto or layouts[plan.like]
         self.shape = self.layout.shape(plan.components)
         self._count = math.prod(self.layout.batch)
         self._dtypes = [KERNEL_TYPE[layout.dtype] for layout in layouts]
@@ -31,12 +43,15 @@ class Call:
             "input": (self._dtypes[0], layouts[0].dtype),
             "rounded": (self._real, layouts[0].dtype),
         }[plan.dtype]
+        size = plan.size or self.layout.size
         volumes = [
             (plan.size or layout.size, layout.components or 1, dtype)
             for layout, dtype in zip(layouts, self._dtypes, strict=True)
         ]
-        volumes.append((plan.size or self.layout.size, plan.components or 1, self.computed))
-        self._batch = plan.gpu.over([(size, n, SCALAR_TYPE[dtype]) for size, n, dtype in volumes], self._count)
+        volumes += [(size, 1, dtype) for dtype in plan.further]
+        volumes += [((1,), 1, "float64")] * plan.finds_number
+        volumes.append((size, plan.components or 1, self.computed))
+        self._bound = plan.gpu.over([(size, n, SCALAR_TYPE[dtype]) for size, n, dtype in volumes], self._count)
         self._bytes = [self._count * math.prod(size) * n * np.dtype(dtype).itemsize for size, n, dtype in volumes]
         self._scratch_bytes: int | None = None
 
@@ -55,37 +70,60 @@ class Call:
         starts = zip(map(backend.address, arrays), self._bytes, strict=False)
         return all(start + size <= begin or begin + self._bytes[-1] <= start for start, size in starts)
 
-    def on_gpu(self, backend: Backend, arrays: Sequence[Any], output: Any, holder: int | None, device: int) -> Any:
-        """`holder` is the device that the arrays are on, if any, and `device` the one for host arrays."""
+    def unread(self) -> Computed:
+        """The shapes and types that a run would give."""
+        further = [Unread(self.layout.shape(0), np.dtype(dtype)) for dtype in self.plan.further]
+        return Computed(Unread(self.shape, np.dtype(self.returned)), further)
+
+    def on_gpu(self, backend: Backend, arrays: Sequence[Any], output: Any, holder: int | None, device: int) -> Computed:
+        """`holder` is the device that the library keeps the arrays on, if any, and `device` the one for host arrays."""
         if output is None:
             output = backend.empty(self.shape, self.computed, holder)
-        if self._count == 0:
-            return output
-        addresses = [*map(backend.address, arrays), backend.address(output)]
-        if holder is None:
-            self._batch.run(addresses, device, False)
-        elif (stream := backend.stream(holder)) is None or self.plan.waits:
-            _core.finish_stream(holder, DEFAULT_STREAM if stream is None else stream)
-            self._batch.run(addresses, holder, True)
-        else:
-            if self._scratch_bytes is None:
-                self._scratch_bytes = self._batch.scratch_bytes(addresses, holder)
-            size = self._scratch_bytes
-            # Freed at once: the allocator then lends it only to later work on the same stream.
-            scratch = backend.empty((size,), "uint8", holder) if size else None
-            self._batch.launch(addresses, holder, stream, backend.address(scratch) if size else 0, size)
-        return output
+        further = [backend.empty(self.layout.shape(0), dtype, holder) for dtype in self.plan.further]
+        found = np.empty(self.layout.batch) if self.plan.finds_number else None
+        if self._count > 0:
+            stream = None if holder is None else backend.stream(holder)
+            volumes = [*arrays, *further, output]
+            if holder is None or stream is None or self.plan.waits:
+                if holder is not None:
+                    _core.finish_stream(holder, DEFAULT_STREAM if stream is None else stream)
+                self._run(backend, volumes, found, device if holder is None else holder)
+            else:
+                self._launch(backend, volumes, holder, stream)
+        return Computed(output, further, found, True)
 
-    def on_cpu(self, backend: Backend, arrays: Sequence[Any], holder: int | None) -> Any:
+    def _run(self, backend: Backend, volumes: Sequence[Any], found: Array | None, device: int) -> None:
+        addresses = [backend.address(each) for each in volumes]
+        on_device = [backend.device(each) is not None for each in volumes]
+        if found is not None:
+            addresses.insert(-1, found.ctypes.data)
+            on_device.insert(-1, False)
+        self._bound.run(addresses, on_device, device, _progress.current())
+
+    def _launch(self, backend: Backend, volumes: Sequence[Any], device: int, stream: int) -> None:
+        addresses = [*map(backend.address, volumes)]
+        if self._scratch_bytes is None:
+            self._scratch_bytes = self._bound.scratch_bytes(addresses, device)
+        size = self._scratch_bytes
+        # Freed at once: the allocator then lends it only to later work on the same stream.
+        scratch = backend.empty((size,), "uint8", device) if size else None
+        self._bound.launch(addresses, device, stream, backend.address(scratch) if size else 0, size)
+
+    def on_cpu(self, backend: Backend, arrays: Sequence[Any], holder: int | None) -> Computed:
         on_host = [backend.to_numpy(array) for array in arrays]
-        result = np.empty(self.shape, self.computed)
-        for item in np.ndindex(self.layout.batch):
+        images = [np.empty(self.shape, self.computed), *(np.empty(self.layout.shape(0), t) for t in self.plan.further)]
+        found = np.empty(self.layout.batch) if self.plan.finds_number else None
+        outputs = images if found is None else [*images, found]
+        for item in _progress.steps([*np.ndindex(self.layout.batch)]):
             items = [array[item].astype(self._real, copy=False) for array in on_host]
             # NaN and infinity are results like any other, of which the GPU does not warn either.
             with np.errstate(all="ignore"):
                 if self.plan.pixels is Pixels.CHANNELS and self.layout.components:
-                    for channel in range(self.layout.components):
-                        result[..., channel] = self.plan.cpu(items[0][..., channel])
-                else:
-                    result[item] = self.plan.cpu(*items)
-        return backend.from_numpy(result, holder)
+                    for channel in _progress.steps(range(self.layout.components)):
+                        images[0][..., channel] = self.plan.cpu(items[0][..., channel])
+                    continue
+                values = self.plan.cpu(*items)
+                for output, value in zip(outputs, values if isinstance(values, tuple) else [values], strict=False):
+                    output[item] = value
+        result, *further = (backend.from_numpy(image, holder) for image in images)
+        return Computed(result, further, found)

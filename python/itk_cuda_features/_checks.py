@@ -13,6 +13,10 @@ import numpy as np
 T = TypeVar("T")
 
 
+class RangeError(ValueError):
+    """A parameter has a value that it can never have."""
+
+
 def number(name: str, value: Any) -> float:
     try:
         if isinstance(value, (str, bytes, bool)):
@@ -21,22 +25,34 @@ def number(name: str, value: Any) -> float:
     except (TypeError, ValueError):
         raise TypeError(f"{name} must be a number, not {value!r}.") from None
     if not math.isfinite(result):
-        raise ValueError(f"{name} must be finite, not {result}.")
+        raise RangeError(f"{name} must be finite, not {result}.")
     return result
 
 
 def positive(name: str, value: Any) -> float:
     result = number(name, value)
     if result <= 0:
-        raise ValueError(f"{name} must be positive, not {value}.")
+        raise RangeError(f"{name} must be positive, not {value}.")
     return result
 
 
 def not_negative(name: str, value: Any) -> float:
     result = number(name, value)
     if result < 0:
-        raise ValueError(f"{name} must be zero or positive, not {value}.")
+        raise RangeError(f"{name} must be zero or positive, not {value}.")
     return result
+
+
+def not_zero(name: str, value: Any) -> float:
+    result = number(name, value)
+    if result == 0:
+        raise RangeError(f"{name} must not be zero.")
+    return result
+
+
+def ordered(low_name: str, low: float, high_name: str, high: float) -> None:
+    if high < low:
+        raise ValueError(f"{low_name} is {low:g}, which is above {high_name}, {high:g}.")
 
 
 def whole(name: str, value: Any, least: int = 0, most: int = 2**31 - 1) -> int:
@@ -47,7 +63,7 @@ def whole(name: str, value: Any, least: int = 0, most: int = 2**31 - 1) -> int:
     except TypeError:
         raise TypeError(f"{name} must be a whole number, not {value!r}.") from None
     if not least <= result <= most:
-        raise ValueError(f"{name} must be from {least} to {most}, not {result}.")
+        raise RangeError(f"{name} must be from {least} to {most}, not {result}.")
     return result
 
 
@@ -58,7 +74,7 @@ def pixel(name: str, value: Any, dtype: str) -> float:
     result = number(name, value)
     least, most = (0, 1) if dtype == "bool" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
     if not (result.is_integer() and least <= result <= most):
-        raise ValueError(f"{name} must be a value that {dtype} holds, not {value}.")
+        raise RangeError(f"{name} must be a value that {dtype} holds, not {value}.")
     return result
 
 
@@ -70,7 +86,7 @@ def flag(name: str, value: Any) -> bool:
 
 def choice(name: str, value: Any, choices: Sequence[str]) -> int:
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+        raise RangeError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
     return choices.index(value)
 
 
@@ -83,7 +99,7 @@ def per_axis(name: str, value: Any, count: int, check: Callable[[str, Any], T]) 
     if is_single(value):
         return (check(name, value),) * count
     if len(value) != count:
-        raise ValueError(f"{name} takes one value, or one for each of the {count} filtered axes, not {len(value)}.")
+        raise RangeError(f"{name} takes one value, or one for each of the {count} filtered axes, not {len(value)}.")
     return tuple([check(name, each) for each in value])
 
 

@@ -3,16 +3,18 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from . import _core
+from . import _core, _progress
 from ._layout import IDENTITY, Grid, Matrix
 from ._types import SCALAR_TYPE, Array
 
 _SHORTEST_LINE = 4
+_SECONDS_BETWEEN_REPORTS = 0.1
+_PIXELS_OF_A_PART = 2**16
 
 
 def image_of(array: Array, spacing: Sequence[float] | None = None) -> Any:
@@ -26,7 +28,7 @@ def image_of(array: Array, spacing: Sequence[float] | None = None) -> Any:
 
 def execute(name: str, *images: Any, **parameters: Any) -> Array:
     """On a thread of its own, so that this one is free to take Ctrl-C."""
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor, wait
 
     import SimpleITK
 
@@ -35,8 +37,11 @@ def execute(name: str, *images: Any, **parameters: Any) -> Array:
         getattr(process, f"Set{parameter}")(value)
     worker = ThreadPoolExecutor(1)
     try:
-        return np.asarray(SimpleITK.GetArrayFromImage(worker.submit(process.Execute, *images).result()))
-    except KeyboardInterrupt:
+        running, report = worker.submit(process.Execute, *images), _progress.current()
+        while report and not wait([running], _SECONDS_BETWEEN_REPORTS).done:
+            report(process.GetProgress())
+        return np.asarray(SimpleITK.GetArrayFromImage(running.result()))
+    except BaseException:
         process.Abort()
         raise
     finally:
@@ -62,6 +67,7 @@ def operate(
     operator.apply(
         [(v.shape[dimension - 1 :: -1], math.prod(v.shape[dimension:]), SCALAR_TYPE[v.dtype.name]) for v in volumes],
         [v.ctypes.data for v in volumes],
+        _progress.current(),
     )
     return volumes[-1]
 
@@ -74,6 +80,15 @@ def _multiplied(matrix: Matrix | Array, vectors: Sequence[Array]) -> Array:
         for row in matrix
     ]
     return np.stack(rows, axis=-1)
+
+
+def pointwise(formula: Callable[[Array], Array], array: Array) -> Array:
+    """Computes in double, in parts that stay in the cache."""
+    values, result = array.reshape(-1), np.empty(array.size, array.dtype)
+    for start in range(0, array.size, _PIXELS_OF_A_PART):
+        part = slice(start, start + _PIXELS_OF_A_PART)
+        result[part] = formula(values[part].astype(np.float64))
+    return result.reshape(array.shape)
 
 
 def length(vectors: Array) -> Array:
@@ -97,7 +112,7 @@ def _recursion(grid: Grid, axis: int, sigma: float, order: int, normalize: bool,
 def recursive(grid: Grid, sigmas: Sequence[float], orders: Sequence[int], normalize: bool, array: Array) -> Array:
     """As in ITK the derivatives come first, so that no float image has to hold an offset."""
     last = len(sigmas) - 1
-    for axis in sorted([last, *range(last)], key=lambda axis: orders[axis] == 0):
+    for axis in _progress.steps(sorted([last, *range(last)], key=lambda axis: orders[axis] == 0)):
         if sigmas[axis] > 0:
             array = _recursion(grid, axis, sigmas[axis], orders[axis], normalize, array)
     return array
@@ -109,9 +124,8 @@ def _gaussian_derivative(grid: Grid, sigma: float, normalize: bool, array: Array
 
 
 def gaussian_gradient(grid: Grid, sigma: float, normalize: bool, array: Array) -> Array:
-    return _multiplied(
-        grid.direction, [_gaussian_derivative(grid, sigma, normalize, array, axis) for axis in range(array.ndim)]
-    )
+    axes = _progress.steps(range(array.ndim))
+    return _multiplied(grid.direction, [_gaussian_derivative(grid, sigma, normalize, array, axis) for axis in axes])
 
 
 def _upper_triangle(dimension: int) -> list[tuple[int, int]]:
@@ -123,7 +137,8 @@ def _second_derivatives(grid: Grid, sigma: float, normalize: bool, array: Array,
     pairs = _upper_triangle(array.ndim)
     rows = np.array([[w[i, j] + (w[j, i] if i != j else 0) for i, j in pairs] for w in weights])
     used = rows.any(axis=0)
-    fields = [_gaussian_derivative(grid, sigma, normalize, array, *pair) for pair in itertools.compress(pairs, used)]
+    needed = _progress.steps([*itertools.compress(pairs, used)])
+    fields = [_gaussian_derivative(grid, sigma, normalize, array, *pair) for pair in needed]
     return _multiplied(rows[:, used], fields)
 
 
@@ -150,17 +165,20 @@ def structure_tensor(
     return np.divide(tensors, scale**2, dtype=np.float64)
 
 
-def multiscale(grid: Grid, sigmas: Sequence[float], measure: _core.HostOperator, array: Array) -> Array:
-    best = np.zeros_like(array)
-    for sigma in sigmas:
-        np.maximum(best, operate(measure, array.ndim, hessian(grid, sigma, True, array)), out=best)
-    return best
+def multiscale(grid: Grid, sigmas: Sequence[float], measure: _core.HostOperator, array: Array) -> tuple[Array, Array]:
+    best, scales = np.zeros_like(array), np.zeros(array.shape, np.float32)
+    for sigma in _progress.steps(sigmas):
+        values = operate(measure, array.ndim, hessian(grid, sigma, True, array))
+        scales[values > best] = sigma
+        np.maximum(best, values, out=best)
+    scales[np.isnan(best)] = np.nan
+    return best, scales
 
 
 def separable(kernels: Sequence[Sequence[float]], array: Array) -> Array:
     """From the last axis to the first, as on the GPU. The pixels may have components."""
     dimension = len(kernels)
-    for axis in reversed(range(dimension)):
+    for axis in _progress.steps(range(dimension)[::-1]):
         correlation = _core.host_correlation(dimension, axis, kernels[axis])
         array = operate(correlation, dimension, array, components=None)
     return array
@@ -176,7 +194,7 @@ def _mean_squared_gradient(spacing: Sequence[float], array: Array) -> float:
 
 def canny(
     grid: Grid, kernels: Sequence[Sequence[float]], lower: float, upper: float, relative: bool, array: Array
-) -> Array:
+) -> tuple[Array, float]:
     smoothed = separable(kernels, array)
     unit = math.sqrt(_mean_squared_gradient(grid.spacing, smoothed)) if relative else 1
     if not math.isfinite(unit):
@@ -185,7 +203,7 @@ def canny(
     strength = operate(_core.host_canny_strength(grid.native()), array.ndim, pairs)
     candidates = image_of((strength > lower * unit).view(np.uint8))
     labels = execute("ConnectedComponentImageFilter", candidates, FullyConnected=True)
-    return np.isin(labels, labels[strength > upper * unit])
+    return np.isin(labels, labels[strength > upper * unit]), unit
 
 
 def zero_crossing_edges(grid: Grid, kernels: Sequence[Sequence[float]], array: Array) -> Array:
@@ -228,7 +246,7 @@ def laplacian_sharpening(grid: Grid, array: Array) -> Array:
 
 def diffusion(kind: int, grid: Grid, iterations: int, time_step: float, conductance: float, array: Array) -> Array:
     dimension = len(grid.spacing)
-    for _ in range(iterations):
+    for _ in _progress.steps(range(iterations)):
         average = _mean_squared_gradient(grid.spacing, array)
         step = _core.host_diffusion_step(kind, grid.native(), time_step, conductance, average)
         array = operate(step, dimension, array, components=None)
@@ -238,6 +256,6 @@ def diffusion(kind: int, grid: Grid, iterations: int, time_step: float, conducta
 def iterate(step: _core.HostOperator, dimension: int, iterations: int, array: Array) -> Array:
     """Each step reads the result so far, and may read the input as its second image."""
     result = array
-    for _ in range(iterations):
+    for _ in _progress.steps(range(iterations)):
         result = operate(step, dimension, result, array, components=None)
     return result

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import _core
+from . import _core, _progress
 from ._cpu import operate, separable
 from ._kernels import Taps
 from ._layout import Grid
@@ -32,7 +32,7 @@ def exponential_field(grid: Grid, squarings: int, chosen: bool, inverse: bool, f
         needed = 3 + math.log2(longest / min(grid.spacing)) if longest > 0 else 0
         squarings = int(min(max(needed, 0), squarings))
     field = field * math.ldexp(-1 if inverse else 1, -squarings)
-    for _ in range(squarings):
+    for _ in _progress.steps(range(squarings)):
         field = _composed(grid, field, field)
     return field
 
@@ -65,7 +65,7 @@ class Demons(NamedTuple):
             return _smoothed(self.of_update, raw)
 
         field = np.zeros((*fixed.shape, dimension), fixed.dtype)
-        for _ in range(self.iterations):
+        for _ in _progress.steps(range(self.iterations)):
             if self.variant == "classic":
                 field = _smoothed(self.of_field, field)
                 field = field + update(field, fixed)

@@ -7,7 +7,7 @@ from . import _checks as check
 from . import _core, _cpu, _kernels
 from ._apply import apply
 from ._layout import Layout, Pixels
-from ._plan import Plan, length, stencil
+from ._plan import Look, Plan, length, stencil
 from ._types import Image, Options, Unpack
 
 _MOST_COMPONENTS = 16
@@ -15,16 +15,20 @@ _MOST_COMPONENTS = 16
 
 def plan_gradient(layout: Layout, ignore_spacing: bool, ignore_direction: bool) -> Plan:
     grid = layout.oriented(ignore_direction, ignore_spacing)
-    return stencil(_core.gradient(grid.native()), layout, 1, Pixels.GRADIENTS, layout.dimension)
+    plan = stencil(_core.gradient(grid.native()), layout, 1, Pixels.GRADIENTS, layout.dimension)
+    return plan._replace(in_grid_axes=ignore_direction)
 
 
 def gradient(
     image: Image, *, ignore_spacing: bool = False, ignore_direction: bool = False, **options: Unpack[Options]
 ) -> Image:
-    """Central differences, with a last axis of components.
+    """Central differences, as vectors.
 
-    An array's components are in the order of its axes. An image's are physical, or with `ignore_direction` along the
-    axes of its grid. `ignore_spacing` measures in pixels. Like every filter, it takes the keywords of `Options`.
+    The components are on the last axis. An image's are physical, and an array's in the order of its axes.
+
+    Args:
+        ignore_spacing: Measure lengths in pixels.
+        ignore_direction: Keep derivatives along the axes of the grid, whatever its direction in space.
 
     >>> z, y, x = np.indices((5, 5, 5))
     >>> icf.gradient(6 * z + x, spacing=(2.0, 1.0, 0.5))[2, 2, 2].tolist()
@@ -42,7 +46,11 @@ def plan_gradient_magnitude(layout: Layout, ignore_spacing: bool, ignore_directi
 def gradient_magnitude(
     image: Image, *, ignore_spacing: bool = False, ignore_direction: bool = False, **options: Unpack[Options]
 ) -> Image:
-    """The length of `gradient`. The direction matters only where it is sheared.
+    """The length of the gradient.
+
+    Args:
+        ignore_spacing: Measure lengths in pixels.
+        ignore_direction: Take the axes of a sheared grid to be at right angles.
 
     >>> y, x = np.indices((5, 5))
     >>> float(icf.gradient_magnitude(3 * y + 4 * x)[2, 2])
@@ -57,6 +65,9 @@ def plan_laplacian(layout: Layout, ignore_spacing: bool) -> Plan:
 
 def laplacian(image: Image, *, ignore_spacing: bool = False, **options: Unpack[Options]) -> Image:
     """The sum of the second derivatives along physical axes.
+
+    Args:
+        ignore_spacing: Measure lengths in pixels.
 
     >>> y, x = np.indices((5, 5))
     >>> float(icf.laplacian(x**2 + y**2)[2, 2])
@@ -81,7 +92,12 @@ def plan_derivative(layout: Layout, axis: int, order: int, ignore_spacing: bool)
 def derivative(
     image: Image, *, axis: int = 0, order: int = 1, ignore_spacing: bool = False, **options: Unpack[Options]
 ) -> Image:
-    """The derivative of an `order` up to 128 along one of the filtered axes, from central differences.
+    """A derivative along one axis, from central differences.
+
+    Args:
+        axis: The axis to filter along, counted from 0.
+        order: That of the derivative, up to 128.
+        ignore_spacing: Measure lengths in pixels.
 
     >>> y, x = np.indices((5, 5)) * 0.5
     >>> float(icf.derivative(x**2, axis=1, order=2, spacing=0.5)[2, 2])
@@ -97,7 +113,12 @@ def plan_sobel(layout: Layout, ignore_spacing: bool) -> Plan:
 
 
 def sobel(image: Image, *, ignore_spacing: bool = False, **options: Unpack[Options]) -> Image:
-    """`gradient_magnitude` with Sobel's weights, which average each difference across its axis.
+    """The length of the gradient with Sobel's weights.
+
+    They average each difference across its axis.
+
+    Args:
+        ignore_spacing: Measure lengths in pixels.
 
     >>> y, x = np.indices((5, 5))
     >>> float(icf.sobel(3 * y + 4 * x)[2, 2])
@@ -110,7 +131,8 @@ def plan_difference_of_gaussians_gradient(
     layout: Layout, width: int, ignore_spacing: bool, ignore_direction: bool
 ) -> Plan:
     grid, steps = layout.oriented(ignore_direction, ignore_spacing), check.whole("width", width, 1)
-    return stencil(_core.wide_gradient(grid.native(), steps), layout, steps, Pixels.GRADIENTS, layout.dimension)
+    plan = stencil(_core.wide_gradient(grid.native(), steps), layout, steps, Pixels.GRADIENTS, layout.dimension)
+    return plan._replace(in_grid_axes=ignore_direction)
 
 
 def difference_of_gaussians_gradient(
@@ -121,7 +143,14 @@ def difference_of_gaussians_gradient(
     ignore_direction: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """`gradient` from the pixels `width` ahead and `width` behind. Despite ITK's name for it, it has no Gaussian.
+    """The gradient across a width, as vectors.
+
+    Despite ITK's name for it, it has no Gaussian.
+
+    Args:
+        width: The difference is between the pixels this far ahead and this far behind.
+        ignore_spacing: Measure lengths in pixels.
+        ignore_direction: Keep derivatives along the axes of the grid, whatever its direction in space.
 
     >>> y, x = np.indices((7, 7))
     >>> icf.difference_of_gaussians_gradient(3 * x)[3, 3].tolist()
@@ -131,15 +160,20 @@ def difference_of_gaussians_gradient(
 
 
 def plan_jacobian_determinant(layout: Layout, ignore_spacing: bool, ignore_direction: bool) -> Plan:
-    return stencil(_core.jacobian_determinant(layout.oriented(ignore_direction, ignore_spacing).native()), layout, 1)
+    grid = layout.oriented(ignore_direction, ignore_spacing)
+    return stencil(_core.jacobian_determinant(grid.native()), layout, 1)._replace(look=Look.RATIO)
 
 
 def jacobian_determinant(
     field: Image, *, ignore_spacing: bool = False, ignore_direction: bool = False, **options: Unpack[Options]
 ) -> Image:
-    """The change of volume in a displacement field, whose last axis holds a component for each of the others.
+    """The change of volume in a displacement field.
 
-    An image's vectors are physical, or with `ignore_direction` along the axes of its grid, as in ITK 5.
+    The field has a component for each axis. An image's vectors are physical.
+
+    Args:
+        ignore_spacing: Measure lengths in pixels.
+        ignore_direction: Take the vectors to follow the axes of the grid, as ITK 5 does.
 
     >>> y, x = np.indices((5, 5))
     >>> float(icf.jacobian_determinant(np.stack([y, 0.5 * x], axis=-1))[2, 2])
@@ -158,10 +192,13 @@ def plan_vector_gradient_magnitude(layout: Layout, sum_of_squares: bool, ignore_
 def vector_gradient_magnitude(
     image: Image, *, sum_of_squares: bool = True, ignore_spacing: bool = False, **options: Unpack[Options]
 ) -> Image:
-    """The edge strength of colours or vectors, whose last axis holds up to 16 components.
+    """The edge strength of colours or vectors of up to 16 components.
 
-    It is the norm of the Jacobian: the root of the summed squares of all derivatives. Without `sum_of_squares` it is
-    the difference of the two largest eigenvalues of the structure tensor, which has the unit of a squared gradient.
+    Args:
+        sum_of_squares: Give the norm of the Jacobian: the root of the summed squares of all derivatives. Otherwise give
+            the difference of the two largest eigenvalues of the structure tensor, which has the unit of a squared
+            gradient.
+        ignore_spacing: Measure lengths in pixels.
 
     >>> y, x = np.indices((5, 5))
     >>> float(icf.vector_gradient_magnitude(np.stack([3 * x, 4 * y], axis=-1))[2, 2])

@@ -64,10 +64,14 @@ def gradient_diffusion(
     ignore_spacing: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """Perona and Malik's diffusion, which slows where the gradient is above `conductance` times its average.
+    """Perona and Malik's smoothing, which keeps edges.
 
-    The default `time_step` is ITK's, 1/8 in 2D and 1/16 in 3D, times the smallest spacing where that is under 1.
-    One that would be unstable is refused.
+    Args:
+        iterations: The number of steps.
+        conductance: Smoothing slows where the gradient is above this many times its average.
+        time_step: By default 1/8 in 2D and 1/16 in 3D, times the smallest spacing where that is under 1. An unstable
+            step is refused.
+        ignore_spacing: Measure lengths in pixels.
 
     >>> noise = np.random.default_rng(0).normal(size=(32, 32))
     >>> bool(icf.gradient_diffusion(noise, 10, conductance=3).std() < 0.6 * noise.std())
@@ -89,7 +93,14 @@ def curvature_diffusion(
     ignore_spacing: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """Whitaker's modified curvature diffusion, which keeps finer detail. The keywords are as in `gradient_diffusion`.
+    """Whitaker's modified curvature diffusion, which keeps finer detail.
+
+    Args:
+        iterations: The number of steps.
+        conductance: Smoothing slows where the gradient is above this many times its average.
+        time_step: By default 1/8 in 2D and 1/16 in 3D, times the smallest spacing where that is under 1. An unstable
+            step is refused.
+        ignore_spacing: Measure lengths in pixels.
 
     >>> noise = np.random.default_rng(0).normal(size=(32, 32))
     >>> bool(icf.curvature_diffusion(noise, 10).std() < 0.6 * noise.std())
@@ -111,7 +122,14 @@ def vector_diffusion(
     ignore_spacing: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """`gradient_diffusion` of colours or vectors, whose last axis holds the components. They share their edges.
+    """Gradient diffusion of colours or vectors, whose components share their edges.
+
+    Args:
+        iterations: The number of steps.
+        conductance: Smoothing slows where the gradient is above this many times its average.
+        time_step: By default 1/8 in 2D and 1/16 in 3D, times the smallest spacing where that is under 1. An unstable
+            step is refused.
+        ignore_spacing: Measure lengths in pixels.
 
     >>> colours = np.random.default_rng(0).normal(size=(32, 32, 3))
     >>> bool(icf.vector_diffusion(colours, 10).std() < 0.6 * colours.std())
@@ -138,9 +156,14 @@ def curvature_flow(
     ignore_spacing: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """Moves each level set by its curvature, which leaves straight edges alone.
+    """Smoothing that moves each level set by its curvature.
 
-    The default `time_step` is 0.05, or less where the spacing would make that unstable. An unstable one is refused.
+    It leaves straight edges alone.
+
+    Args:
+        iterations: The number of steps.
+        time_step: By default 0.05, or less where the spacing would make that unstable. An unstable step is refused.
+        ignore_spacing: Measure lengths in pixels.
 
     >>> edge = np.zeros((8, 8))
     >>> edge[:, 4:] = 1
@@ -167,9 +190,14 @@ def gradient_vector_flow(
     ignore_spacing: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """Spreads a gradient into the flat regions around it, for snakes. No vector gets longer than the longest given.
+    """Spreads a gradient into the flat regions around it, for snakes.
 
-    Vectors well above the root of `noise_level` keep their values, and those well below it are smoothed.
+    No vector gets longer than the longest given.
+
+    Args:
+        iterations: The number of steps.
+        noise_level: Vectors well above its root keep their values, and those well below it are smoothed.
+        ignore_spacing: Measure lengths in pixels.
 
     >>> field = np.zeros((9, 9, 2))
     >>> field[4, 4] = 1

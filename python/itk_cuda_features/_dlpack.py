@@ -24,6 +24,12 @@ class Imported:
         self.shape = tuple(self.view.shape)
 
 
+def new_array(shape: tuple[int, ...], dtype: str, device: int, pooled: bool) -> Imported:
+    """A `pooled` array counts against the memory limit, and must not leave the package."""
+    described = np.dtype(dtype)
+    return Imported(_core.new_device_array(shape, _CODES[described.kind], 8 * described.itemsize, device, pooled))
+
+
 class DLPack(Backend):
     """Whatever the kernels cannot read as it is goes through NumPy."""
 
@@ -52,8 +58,7 @@ class DLPack(Backend):
 
     def empty(self, shape: tuple[int, ...], dtype: str, device: int | None) -> Imported:
         assert device is not None
-        described = np.dtype(dtype)
-        return Imported(_core.new_device_array(shape, _CODES[described.kind], 8 * described.itemsize, device))
+        return new_array(shape, dtype, device, False)
 
     def converted(self, array: Imported, dtype: str) -> Imported:
         # NumPy has no bfloat16.

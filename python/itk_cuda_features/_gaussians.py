@@ -44,10 +44,14 @@ def smooth(
     approximate: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """A recursive Gaussian along every axis, whose time does not grow with `sigma`.
+    """A recursive Gaussian along every axis.
 
-    A sigma of 0 leaves its axis alone. `keep_type` rounds and saturates to the input's type. `approximate` filters
-    doubles and 32-bit integers in float, to 1e-3. The components of an image of vectors are smoothed one by one.
+    Its time does not grow with `sigma`. The components of an image of vectors are smoothed one by one.
+
+    Args:
+        sigma: In the units of the spacing. A sigma of 0 leaves its axis alone.
+        keep_type: Round and saturate to the input's type.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
 
     >>> impulse = np.zeros((41, 41))
     >>> impulse[20, 20] = 1
@@ -82,9 +86,16 @@ def discrete_gaussian(
     ignore_spacing: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """A Gaussian by convolution, with a kernel that leaves out `maximum_error` of it.
+    """A Gaussian by convolution.
 
-    A `maximum_kernel_width` that cuts the kernel shorter gives a warning. The rest is as in `smooth`.
+    The components of an image of vectors are smoothed one by one.
+
+    Args:
+        sigma: In the units of the spacing. A sigma of 0 leaves its axis alone.
+        maximum_error: The share of the Gaussian that its kernel may leave out.
+        maximum_kernel_width: The largest radius of the kernel. One that cuts it short gives a warning.
+        keep_type: Round and saturate to the input's type.
+        ignore_spacing: Measure lengths in pixels.
 
     >>> icf.discrete_gaussian(np.full((4, 4), 200, np.uint8), sigma=2, keep_type=True)[0].tolist()
     [200, 200, 200, 200]
@@ -135,10 +146,16 @@ def discrete_gaussian_derivative(
     ignore_spacing: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """The `derivative` of `discrete_gaussian`.
+    """A derivative of the Gaussian by convolution.
 
-    A single `order` is taken along `axis`, which is 0 unless given. An order for each axis gives a mixed derivative.
-    `normalize` multiplies by sigma to the order, which makes scales comparable.
+    Args:
+        sigma: In the units of the spacing. A sigma of 0 leaves its axis alone.
+        axis: The axis of a single order, which is 0 unless given.
+        order: That of the derivative. One for each axis gives a mixed derivative.
+        maximum_error: The share of the Gaussian that its kernel may leave out.
+        maximum_kernel_width: The largest radius of the kernel. One that cuts it short gives a warning.
+        normalize: Multiply by sigma for each order of the derivative, which makes scales comparable.
+        ignore_spacing: Measure lengths in pixels.
 
     >>> y, x = np.indices((15, 15)) * 0.5
     >>> round(float(icf.discrete_gaussian_derivative(3 * x, axis=1, spacing=0.5)[7, 7]), 6)
@@ -182,9 +199,14 @@ def recursive_gaussian(
     approximate: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """A Gaussian along one of the filtered axes, or its derivative. Above an `order` of 2, differences give the rest.
+    """A Gaussian or its derivative along one axis.
 
-    `normalize` multiplies by sigma to the order, which makes scales comparable. `approximate` is as in `smooth`.
+    Args:
+        sigma: That of the Gaussian, in the units of the spacing.
+        axis: The axis to filter along, counted from 0.
+        order: That of the derivative. Above 2, differences give the rest.
+        normalize: Multiply by sigma for each order of the derivative, which makes scales comparable.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
 
     >>> y, x = np.indices((4, 81)) * 0.5
     >>> round(float(icf.recursive_gaussian(3 * x, axis=1, order=1, spacing=0.5)[0, 40]), 3)
@@ -199,7 +221,8 @@ def plan_gaussian_gradient(
 ) -> Plan:
     grid, (scale, halo) = layout.oriented(ignore_direction), _scale(layout, sigma, normalize, approximate)
     on_cpu = partial(_cpu.gaussian_gradient, grid, *scale[:2])
-    return Plan(_core.gaussian_gradient(grid.native(), *scale), on_cpu, halo, Pixels.GRADIENTS, layout.dimension)
+    on_gpu = _core.gaussian_gradient(grid.native(), *scale)
+    return Plan(on_gpu, on_cpu, halo, Pixels.GRADIENTS, layout.dimension, in_grid_axes=ignore_direction)
 
 
 def gaussian_gradient(
@@ -211,7 +234,15 @@ def gaussian_gradient(
     ignore_direction: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """The gradient at a scale, with components as in `gradient`. The keywords are as in `recursive_gaussian`.
+    """The gradient at a scale, as vectors.
+
+    The components are those of `gradient`.
+
+    Args:
+        sigma: That of the Gaussian, in the units of the spacing.
+        normalize: Multiply by sigma for each order of the derivative, which makes scales comparable.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
+        ignore_direction: Keep derivatives along the axes of the grid, whatever its direction in space.
 
     >>> y, x = np.indices((41, 41))
     >>> icf.gaussian_gradient(2 * y + x, spacing=0.5)[20, 20].round(2).tolist()
@@ -241,7 +272,13 @@ def gaussian_gradient_magnitude(
     ignore_direction: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """The length of `gaussian_gradient`. The direction matters only where it is sheared.
+    """The length of the gradient at a scale.
+
+    Args:
+        sigma: That of the Gaussian, in the units of the spacing.
+        normalize: Multiply by sigma for each order of the derivative, which makes scales comparable.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
+        ignore_direction: Take the axes of a sheared grid to be at right angles.
 
     >>> y, x = np.indices((41, 41))
     >>> round(float(icf.gaussian_gradient_magnitude(3 * y + 4 * x, sigma=2)[20, 20]), 2)
@@ -260,7 +297,12 @@ def plan_gaussian_laplacian(layout: Layout, sigma: float, normalize: bool, appro
 def gaussian_laplacian(
     image: Image, sigma: float = 1.0, *, normalize: bool = False, approximate: bool = False, **options: Unpack[Options]
 ) -> Image:
-    """The Laplacian at a scale. The keywords are as in `recursive_gaussian`.
+    """The Laplacian at a scale.
+
+    Args:
+        sigma: That of the Gaussian, in the units of the spacing.
+        normalize: Multiply by sigma for each order of the derivative, which makes scales comparable.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
 
     >>> y, x = np.indices((61, 61)) - 30
     >>> round(float(icf.gaussian_laplacian(x**2 + y**2, sigma=2)[30, 30]), 1)
@@ -277,7 +319,8 @@ def hessian_in(grid: Grid, layout: Layout, sigma: float, normalize: bool, approx
 
 
 def plan_hessian(layout: Layout, sigma: float, normalize: bool, approximate: bool, ignore_direction: bool) -> Plan:
-    return hessian_in(layout.oriented(ignore_direction), layout, sigma, normalize, approximate)
+    plan = hessian_in(layout.oriented(ignore_direction), layout, sigma, normalize, approximate)
+    return plan._replace(in_grid_axes=ignore_direction)
 
 
 def hessian(
@@ -289,9 +332,16 @@ def hessian(
     ignore_direction: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """The second derivatives at a scale, in the axes of `gradient`. The keywords are as in `gaussian_gradient`.
+    """The second derivatives at a scale, as tensors.
 
-    The last axis holds the upper triangle, row by row: 00, 01, 11 in 2D, and 00, 01, 02, 11, 12, 22 in 3D.
+    The axes are those of `gradient`. The components are the upper triangle, row by row: 00, 01, 11 in 2D, and 00, 01,
+    02, 11, 12, 22 in 3D.
+
+    Args:
+        sigma: That of the Gaussian, in the units of the spacing.
+        normalize: Multiply by sigma for each order of the derivative, which makes scales comparable.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
+        ignore_direction: Keep derivatives along the axes of the grid, whatever its direction in space.
 
     >>> y, x = np.indices((61, 61)) - 30
     >>> icf.hessian(y**2 + 3 * x * y + 2 * x**2, sigma=2)[30, 30].round(1).tolist()
@@ -321,6 +371,7 @@ def plan_structure_tensor(
         tuple(map(sum, zip(*halos, strict=True))),
         Pixels.TENSORS,
         tensor_length(layout.dimension),
+        in_grid_axes=ignore_direction,
     )
 
 
@@ -334,7 +385,16 @@ def structure_tensor(
     ignore_direction: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """The outer product of `gaussian_gradient` with itself, smoothed. Its components are ordered as in `hessian`.
+    """The smoothed outer product of the gradient at a scale.
+
+    Its components are ordered as in `hessian`.
+
+    Args:
+        gradient_sigma: The scale of the gradient, in the units of the spacing.
+        integration_sigma: That of the smoothing of its products.
+        normalize: Multiply by sigma for each order of the derivative, which makes scales comparable.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
+        ignore_direction: Keep derivatives along the axes of the grid, whatever its direction in space.
 
     >>> y, x = np.indices((61, 61))
     >>> icf.structure_tensor(y + 2 * x)[30, 30].round(2).tolist()

@@ -10,7 +10,10 @@ import numpy as np
 
 from . import _dlpack, _layout, _monai
 from ._backends import NUMPY, Backend, CuPy, Torch
+from ._call import Call
 from ._layout import Grid, Layout, Pixels
+from ._operand import HOST_OR_DEVICE, Operand
+from ._raster import Raster
 from ._types import KERNEL_TYPE
 
 
@@ -19,18 +22,22 @@ class Input:
 
     backend: Backend = NUMPY
     accepts_out = True
-    #: Of an image.
-    grid: Grid | None = None
+    is_lazy = False
 
     def __init__(self, name: str, given: Any, takes: Pixels) -> None:
         self.name, self.given, self.takes = name, given, takes
-        self.array = self.unwrapped()
+        self.raster = self.unwrapped()
+        self.array, self.grid = self.raster.pixels, self.raster.grid
         self.dtype = self.backend.dtype(self.array)
         if self.dtype not in KERNEL_TYPE:
             raise TypeError(f"{name} must hold real numbers, integers or booleans, not {self.dtype}.")
 
-    def unwrapped(self) -> Any:
-        return np.asarray(self.given)
+    def unwrapped(self) -> Raster:
+        return Raster(np.asarray(self.given))
+
+    def holder(self) -> int | None:
+        """The device on which the input's library wants the result, if any."""
+        return self.backend.device(self.array)
 
     def geometry(self) -> Hashable:
         """All that the layout depends on, beyond the shape and the type."""
@@ -46,12 +53,12 @@ class Input:
         """A result and a NumPy view to fill it through, for a library that could take an array only by copying it."""
         return None
 
-    def wrapped(self, result: Any, layout: Layout) -> Any:
+    def wrapped(self, result: Any, call: Call) -> Any:
         return result
 
 
 class _Tensor(Input):
-    def unwrapped(self) -> Any:
+    def unwrapped(self) -> Raster:
         tensor = self.given
         self.backend = _backend(Torch)
         if tensor.requires_grad:
@@ -65,7 +72,7 @@ class _Tensor(Input):
             )
         if not _has_storage(tensor):
             raise TypeError(f"{self.name} is a {type(tensor).__name__} with no storage, so it has no pixels to filter.")
-        return tensor
+        return Raster(tensor)
 
 
 def _has_storage(tensor: Any) -> bool:
@@ -79,8 +86,8 @@ def _has_storage(tensor: Any) -> bool:
 
 
 class _MetaTensor(_Tensor):
-    def unwrapped(self) -> Any:
-        return super().unwrapped().as_tensor()
+    def unwrapped(self) -> Raster:
+        return Raster(super().unwrapped().pixels.as_tensor())
 
     def geometry(self) -> Hashable:
         return _monai.placement_of(self.given, self.array.shape, self.takes)
@@ -90,14 +97,15 @@ class _MetaTensor(_Tensor):
         plain = super().layout(spacing, ndim or placement.dimension)
         return _monai.placed(self.name, plain, placement, spacing is None)
 
-    def wrapped(self, result: Any, layout: Layout) -> Any:
-        return _monai.like(self.given, result, _monai.placement_of(self.given, self.array.shape, self.takes), layout)
+    def wrapped(self, result: Any, call: Call) -> Any:
+        placement = _monai.placement_of(self.given, self.array.shape, self.takes)
+        return _monai.like(self.given, result, placement, call.layouts[call.plan.like], call.layout.grid)
 
 
 class _CuPyArray(Input):
-    def unwrapped(self) -> Any:
+    def unwrapped(self) -> Raster:
         self.backend = _backend(CuPy)
-        return self.given
+        return Raster(self.given)
 
 
 class _DLPackArray(Input):
@@ -105,13 +113,13 @@ class _DLPackArray(Input):
 
     accepts_out = False
 
-    def unwrapped(self) -> Any:
+    def unwrapped(self) -> Raster:
         if self.given.__dlpack_device__()[0] != _dlpack.CUDA:
-            return np.from_dlpack(self.given)
+            return Raster(np.from_dlpack(self.given))
         self.backend = _dlpack.DLPACK
-        return _dlpack.Imported(self.given)
+        return Raster(_dlpack.Imported(self.given))
 
-    def wrapped(self, result: Any, layout: Layout) -> Any:
+    def wrapped(self, result: Any, call: Call) -> Any:
         exported = result if self.backend is NUMPY else result.original
         has_namespace = hasattr(self.given, "__array_namespace__")
         return self.given.__array_namespace__().from_dlpack(exported) if has_namespace else exported
@@ -120,24 +128,25 @@ class _DLPackArray(Input):
 class _SimpleITKImage(Input):
     accepts_out = False
 
-    def unwrapped(self) -> Any:
+    def unwrapped(self) -> Raster:
         image = self.given
         direction = np.reshape(image.GetDirection(), (image.GetDimension(), -1))
-        self.grid = Grid(image.GetSpacing(), _layout.as_matrix(direction), image.GetOrigin())
-        return sys.modules["SimpleITK"].GetArrayViewFromImage(image)
+        grid = Grid(image.GetSpacing(), _layout.as_matrix(direction), image.GetOrigin())
+        return Raster(sys.modules["SimpleITK"].GetArrayViewFromImage(image), grid)
 
-    def wrapped(self, result: Any, layout: Layout) -> Any:
-        image = sys.modules["SimpleITK"].GetImageFromArray(result, isVector=result.ndim > layout.dimension)
-        image.SetSpacing(layout.grid.spacing)
-        image.SetDirection(self.given.GetDirection())
-        image.SetOrigin(self.given.GetOrigin())
+    def wrapped(self, result: Any, call: Call) -> Any:
+        grid = call.layout.grid
+        image = sys.modules["SimpleITK"].GetImageFromArray(result, isVector=result.ndim > call.layout.dimension)
+        image.SetSpacing(grid.spacing)
+        image.SetDirection(sum(grid.direction, ()))
+        image.SetOrigin(grid.origin)
         return image
 
 
 class _ITKImage(Input):
     accepts_out = False
 
-    def unwrapped(self) -> Any:
+    def unwrapped(self) -> Raster:
         itk, image = sys.modules["itk"], self.given
         # A reader's output has neither pixels nor a geometry until this is done.
         if (source := image.GetSource()) is not None:
@@ -147,19 +156,27 @@ class _ITKImage(Input):
             raise ValueError(f"{self.name} has no pixels.")
         direction = _layout.as_matrix(itk.array_from_matrix(image.GetDirection()))
         first = image.TransformIndexToPhysicalPoint(image.GetBufferedRegion().GetIndex())
-        self.grid = Grid(tuple(image.GetSpacing()), direction, tuple(first))
-        return np.asarray(array)
+        return Raster(np.asarray(array), Grid(tuple(image.GetSpacing()), direction, tuple(first)))
 
     def new_result(self, layout: Layout, pixels: Pixels, components: int, dtype: str) -> tuple[Any, Any]:
         itk = sys.modules["itk"]
         image = self._type_for(layout.dimension, pixels, components, dtype).New()
-        image.SetRegions(self.given.GetBufferedRegion())
-        image.SetSpacing(layout.grid.spacing)
-        image.SetDirection(self.given.GetDirection())
-        image.SetOrigin(self.given.GetOrigin())
+        own, grid = self.raster.placed, layout.grid
+        # On the input's own grid, the result keeps the index at which its region starts.
+        stays = (layout.size, grid.direction, grid.origin) == (self.raster.size, own.direction, own.origin)
+        image.SetRegions(self.given.GetBufferedRegion() if stays else layout.size)
+        image.SetSpacing(grid.spacing)
+        image.SetDirection(self.given.GetDirection() if stays else itk.matrix_from_array(np.array(grid.direction)))
+        image.SetOrigin(self.given.GetOrigin() if stays else grid.origin)
         image.SetNumberOfComponentsPerPixel(components or 1)
         image.Allocate()
         return image, np.asarray(itk.array_view_from_image(image)).reshape(layout.shape(components))
+
+    def wrapped(self, result: Any, call: Call) -> Any:
+        """Only a further image comes here, since the result is made by `new_result`."""
+        image, view = self.new_result(call.layout, Pixels.SCALARS, 0, result.dtype.name)
+        view[...] = result
+        return image
 
     def _type_for(self, dimension: int, pixels: Pixels, components: int, dtype: str) -> Any:
         """The one that ITK's own filter gives, or else the nearest that this build of ITK wraps."""
@@ -177,13 +194,38 @@ class _ITKImage(Input):
         return itk.Image.get((pixel, dimension)) or itk.VectorImage[real, dimension]
 
 
-class DaskArray(Input):
+class _DaskArray(Input):
     accepts_out = False
+    is_lazy = True
 
-    def unwrapped(self) -> Any:
+    def unwrapped(self) -> Raster:
         if any(np.isnan(self.given.shape)):
             raise ValueError(f"{self.name} has chunks of unknown size. Call its compute_chunk_sizes() first.")
-        return self.given
+        return Raster(self.given)
+
+
+class OperandInput(Input):
+    """The program's images. Their pixels may be anywhere, and a result is on the host unless `out` is not."""
+
+    backend = HOST_OR_DEVICE
+
+    def unwrapped(self) -> Raster:
+        raster: Raster = self.given.raster_for(self.takes)
+        self.is_lazy = _is_from(type(raster.pixels), "dask.array", "Array")
+        return raster
+
+    def holder(self) -> None:
+        return None
+
+    def wrapped(self, result: Any, call: Call) -> Raster:
+        plan, own = call.plan, self.raster
+        if len(result.shape) == call.layout.dimension:
+            kind, in_grid_axes = Pixels.SCALARS, False
+        elif plan.pixels in (Pixels.CHANNELS, Pixels.VECTORS) and result.shape == own.pixels.shape:
+            kind, in_grid_axes = own.kind, own.in_grid_axes
+        else:
+            kind, in_grid_axes = plan.pixels, plan.in_grid_axes
+        return own._replace(pixels=result, grid=call.layout.grid, kind=kind, in_grid_axes=in_grid_axes)
 
 
 @functools.cache
@@ -200,13 +242,15 @@ def _is_from(kind: type, module: str, name: str) -> bool:
 def _input_for(kind: type) -> type[Input] | None:
     if _is_from(kind, "numpy.ma", "MaskedArray"):
         return None
+    if kind is Operand:
+        return OperandInput
     if issubclass(kind, (np.ndarray, list, tuple)):
         return Input
     for module, name, found in (
         ("monai.data.meta_tensor", "MetaTensor", _MetaTensor),
         ("torch", "Tensor", _Tensor),
         ("cupy", "ndarray", _CuPyArray),
-        ("dask.array", "Array", DaskArray),
+        ("dask.array", "Array", _DaskArray),
         ("SimpleITK", "Image", _SimpleITKImage),
     ):
         if _is_from(kind, module, name):

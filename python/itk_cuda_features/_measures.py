@@ -10,8 +10,8 @@ from . import _core, _cpu, _kernels
 from ._apply import apply
 from ._gaussians import hessian_in
 from ._layout import Layout, Pixels
-from ._plan import Plan, negation, stencil
-from ._types import Image, Options, Unpack
+from ._plan import Look, Plan, negation, stencil
+from ._types import Array, Image, Options, Unpack
 
 
 def _takes(sigma: float | None) -> Pixels:
@@ -41,8 +41,13 @@ def _of_slice(layout: Layout, plan: Plan) -> Plan:
     size = layout.in_plane().size
     assert isinstance(plan.reach, tuple)
     halos = dict(zip(layout.extended, plan.reach, strict=True))
+
+    def on_cpu(array: Array) -> tuple[Array, ...]:
+        images = plan.cpu(array.reshape(size[::-1]))
+        return tuple(each.reshape(array.shape) for each in (images if isinstance(images, tuple) else [images]))
+
     return plan._replace(
-        cpu=lambda array: plan.cpu(array.reshape(size[::-1])).reshape(array.shape),
+        cpu=on_cpu,
         reach=tuple(halos.get(axis, 0) for axis in range(layout.dimension)),
         size=size,
     )
@@ -67,14 +72,19 @@ def _vesselness(layout: Layout, alpha1: float, alpha2: float) -> _core.Measure:
     return _core.Measure.vesselness(check.positive("alpha1", alpha1), check.positive("alpha2", alpha2))
 
 
+def _of_objects(plan: Plan, object_dimension: int) -> Plan:
+    """A projection would show only the outermost of several plates."""
+    return plan._replace(look=Look.PROJECTION if object_dimension < 2 else Look.SLICES)
+
+
 def _for_dark(layout: Layout, plan: Plan, dark: bool) -> Plan:
     """Sato's measure knows only bright lines."""
-    return negation(layout.components).then(plan) if check.flag("dark", dark) else plan
+    return _of_objects(negation(layout.components).then(plan) if check.flag("dark", dark) else plan, 1)
 
 
 def plan_eigenvalues(layout: Layout, by_magnitude: bool, *of_hessian: Any) -> Plan:
     operator = _core.eigenvalues(layout.dimension, check.flag("by_magnitude", by_magnitude))
-    return _of_tensors(layout, stencil(operator, layout, 0, Pixels.FIELD, layout.dimension), *of_hessian)
+    return _of_tensors(layout, stencil(operator, layout, 0, Pixels.VECTORS, layout.dimension), *of_hessian)
 
 
 def eigenvalues(
@@ -86,9 +96,15 @@ def eigenvalues(
     approximate: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """The ascending eigenvalues of tensors, or of the `hessian` of scalars at `sigma`, which is 1 unless given.
+    """The ascending eigenvalues of tensors, or of the Hessian.
 
     With no sigma, an array holds tensors if it has a last axis of 3 behind two others, or of 6 behind three.
+
+    Args:
+        sigma: The scale of the Hessian of a scalar image, which is 1 unless given. Tensors take none.
+        by_magnitude: Order them by magnitude instead of value.
+        normalize: Multiply by sigma for each order of the derivative, which makes scales comparable.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
 
     >>> icf.eigenvalues(np.tile([2.0, 1.0, 2.0], (4, 4, 1)))[0, 0].round(6).tolist()
     [1.0, 3.0]
@@ -99,7 +115,8 @@ def eigenvalues(
 def plan_objectness(layout: Layout, of_measure: tuple[Any, ...], *of_hessian: Any) -> Plan:
     if _is_slice(layout):
         return _of_slice(layout, plan_objectness(layout.in_plane(), of_measure, *of_hessian))
-    return _of_tensors(layout, _measuring(layout, _objectness(layout, *of_measure)), *of_hessian)
+    plan = _of_tensors(layout, _measuring(layout, _objectness(layout, *of_measure)), *of_hessian)
+    return _of_objects(plan, of_measure[0])
 
 
 def objectness(
@@ -116,11 +133,20 @@ def objectness(
     approximate: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """Frangi's measure of bright blobs, vessels or plates: an `object_dimension` of 0, 1 or 2.
+    """Frangi's measure of blobs, vessels or plates.
 
-    `alpha` weighs the ratio that tells lines from plates, `beta` that which tells lines from blobs, and `gamma` the
-    Hessian's norm, against noise. `dark` finds dark objects, and `unscaled` leaves out the factor of the largest
-    eigenvalue. The input is as for `eigenvalues`.
+    The input is as for `eigenvalues`.
+
+    Args:
+        sigma: The scale of the Hessian of a scalar image, which is 1 unless given. Tensors take none.
+        object_dimension: 0 for blobs, 1 for vessels and 2 for plates.
+        alpha: The weight of the ratio that tells lines from plates.
+        beta: The weight of the ratio that tells lines from blobs.
+        gamma: The weight of the Hessian's norm, against noise.
+        dark: Find dark objects on a bright background.
+        unscaled: Leave out the factor of the largest eigenvalue.
+        normalize: Multiply by sigma for each order of the derivative, which makes scales comparable.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
 
     >>> line = np.zeros((21, 21))
     >>> line[10] = 100
@@ -147,10 +173,17 @@ def vesselness(
     approximate: bool = False,
     **options: Unpack[Options],
 ) -> Image:
-    """Sato's measure of lines in a volume: bright ones, unless `dark`.
+    """Sato's measure of lines in a volume.
 
-    `alpha1` weighs the third eigenvalue where it is negative, and `alpha2` where it is positive. The input is as for
-    `eigenvalues`.
+    The input is as for `eigenvalues`.
+
+    Args:
+        sigma: The scale of the Hessian of a scalar image, which is 1 unless given. Tensors take none.
+        alpha1: Sato's weight of the third eigenvalue where it is negative.
+        alpha2: Sato's weight of the third eigenvalue where it is positive.
+        dark: Find dark objects on a bright background.
+        normalize: Multiply by sigma for each order of the derivative, which makes scales comparable.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
 
     >>> line = np.zeros((21, 21, 21))
     >>> line[:, 10, 10] = 100
@@ -162,18 +195,24 @@ def vesselness(
 
 
 def _over_scales(
-    layout: Layout, measure: _core.Measure, sigma_min: float, sigma_max: float, steps: int, approximate: bool
+    layout: Layout,
+    measure: _core.Measure,
+    sigma_min: float,
+    sigma_max: float,
+    steps: int,
+    approximate: bool,
+    return_scales: bool,
 ) -> Plan:
     least, most = check.positive("sigma_min", sigma_min), check.positive("sigma_max", sigma_max)
     count = check.whole("steps", steps, 1, 1000)
-    if most < least:
-        raise ValueError(f"sigma_min is {least:g}, which is above sigma_max, {most:g}.")
+    check.ordered("sigma_min", least, "sigma_max", most)
     grid, halo = layout.unrotated(), _kernels.check_recursive("sigma_max", layout, most)
     sigmas = [min(least * math.pow(most / least, i / max(count - 1, 1)), most) for i in range(count)]
     return Plan(
         _core.multiscale(grid.native(), sigmas, measure, check.flag("approximate", approximate)),
         partial(_cpu.multiscale, grid, sigmas, _core.measure(layout.dimension, measure).on_host),
         halo,
+        further=("float32",) if check.flag("return_scales", return_scales) else (),
     )
 
 
@@ -183,7 +222,7 @@ def plan_multiscale(layout: Layout, is_sato: bool, of_measure: tuple[Any, ...], 
         return _for_dark(layout, _over_scales(layout, _vesselness(layout, alpha1, alpha2), *of_scales), dark)
     if _is_slice(layout):
         return _of_slice(layout, plan_multiscale(layout.in_plane(), False, of_measure, *of_scales))
-    return _over_scales(layout, _objectness(layout, *of_measure), *of_scales)
+    return _of_objects(_over_scales(layout, _objectness(layout, *of_measure), *of_scales), of_measure[0])
 
 
 def multiscale(
@@ -202,11 +241,29 @@ def multiscale(
     alpha1: float = 0.5,
     alpha2: float = 2.0,
     approximate: bool = False,
+    return_scales: bool = False,
     **options: Unpack[Options],
-) -> Image:
-    """The largest `objectness` or `vesselness` over `steps` scales, which are spaced logarithmically and normalised.
+) -> Image | Any:
+    """The largest objectness or vesselness over scales.
 
-    The keywords of the other measure must keep their defaults.
+    The scales are spaced logarithmically and normalised. `alpha1` and `alpha2` are for Sato's measure, and the other
+    weights for Frangi's. Those of the measure that is not chosen must keep their defaults.
+
+    Args:
+        sigma_min: The first scale, in the units of the spacing.
+        sigma_max: The last scale.
+        steps: The number of scales.
+        measure: Frangi's or Sato's.
+        object_dimension: 0 for blobs, 1 for vessels and 2 for plates.
+        alpha: The weight of the ratio that tells lines from plates.
+        beta: The weight of the ratio that tells lines from blobs.
+        gamma: The weight of the Hessian's norm, against noise.
+        dark: Find dark objects on a bright background.
+        unscaled: Leave out the factor of the largest eigenvalue.
+        alpha1: Sato's weight of the third eigenvalue where it is negative.
+        alpha2: Sato's weight of the third eigenvalue where it is positive.
+        approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
+        return_scales: Also give the sigma at which each pixel's measure is largest, or 0 where it is 0 at all.
 
     >>> tube = np.zeros((21, 21, 21), np.float32)
     >>> tube[:, 9:12, 9:12] = 100
@@ -219,4 +276,5 @@ def multiscale(
         if value != (multiscale.__kwdefaults__ or {})[name]:
             raise ValueError(f"{name} does not apply to measure={measure!r}.")
     of_measure = (alpha1, alpha2, dark) if is_sato else (object_dimension, alpha, beta, gamma, dark, unscaled)
-    return apply(plan_multiscale, image, options, is_sato, of_measure, sigma_min, sigma_max, steps, approximate)
+    of_scales = sigma_min, sigma_max, steps, approximate, return_scales
+    return apply(plan_multiscale, image, options, is_sato, of_measure, *of_scales)

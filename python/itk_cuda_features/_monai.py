@@ -50,13 +50,17 @@ def placed(name: str, layout: Layout, placement: Placement, takes_spacing: bool)
     return layout._replace(grid=grid, basis=as_matrix(basis))
 
 
-def like(model: Any, result: Any, placement: Placement, layout: Layout) -> Any:
-    """`result` with the metadata of `model`, and with the spacing of the call if that replaced the model's own."""
+def like(model: Any, result: Any, placement: Placement, layout: Layout, grid: Grid) -> Any:
+    """`result` with the metadata of `model`, whose `layout` that is, and with an affine that puts it on `grid`."""
     wrapped = type(model)(result).copy_meta_from(model)
     affine = model.affine.clone()
     columns = affine.numpy()[..., :-1, _filtered_columns(placement, layout)]
     stretch = layout.grid.spacing[::-1] / np.linalg.norm(columns, axis=-2, keepdims=True)
     if not np.allclose(stretch, 1, rtol=1e-5, atol=0):
         columns *= stretch
+    if grid != layout.grid:
+        own, new = ((np.multiply(each.direction, each.spacing))[:, ::-1] for each in (layout.grid, grid))
+        affine.numpy()[..., :-1, -1] += columns @ np.linalg.solve(own, np.subtract(grid.origin, layout.grid.origin))
+        columns[...] = columns @ np.linalg.solve(own, new)
     wrapped.meta["affine"] = affine
     return wrapped

@@ -40,9 +40,12 @@ def plan_median(layout: Layout, radius: WholePerAxis) -> Plan:
 
 
 def median(image: Image, radius: WholePerAxis = 1, **options: Unpack[Options]) -> Image:
-    """The median of a box, in the input's type. A `radius` of 1 or 2 along all axes is much faster than others.
+    """The median of a box, in the input's type.
 
     A box holds at most 2^21 pixels. The median of one with NaN in it is NaN.
+
+    Args:
+        radius: In pixels. A radius of 1 or 2 along all axes is much faster than others.
 
     >>> icf.median(np.array([[1, 1, 9, 1, 2, 2]], np.uint8), radius=(0, 1)).tolist()
     [[1, 1, 1, 2, 2, 2]]
@@ -63,9 +66,13 @@ def plan_bilateral(layout: Layout, domain_sigma: PerAxis, range_sigma: float) ->
 def bilateral(
     image: Image, *, domain_sigma: PerAxis = 4.0, range_sigma: float = 50.0, **options: Unpack[Options]
 ) -> Image:
-    """A Gaussian of `domain_sigma`, in the units of the spacing, over neighbours within about `range_sigma` in value.
+    """A Gaussian over neighbours of similar value.
 
     The neighbours are those within 2.5 sigma along each axis, and there may be at most 2^21 of them.
+
+    Args:
+        domain_sigma: The Gaussian's width in space, in the units of the spacing.
+        range_sigma: Its width in value, in the units of the pixels.
 
     >>> step = np.array([[0.0, 0.0, 100.0, 100.0]])
     >>> icf.bilateral(step, domain_sigma=1, range_sigma=10).round(3).tolist()
@@ -87,7 +94,12 @@ def plan_unsharp_mask(layout: Layout, sigma: PerAxis, amount: float, threshold: 
 def unsharp_mask(
     image: Image, sigma: PerAxis = 1.0, *, amount: float = 0.5, threshold: float = 0.0, **options: Unpack[Options]
 ) -> Image:
-    """Adds `amount` times what the image has beyond `threshold` over its `smooth` self.
+    """Adds the detail that a Gaussian would take away.
+
+    Args:
+        sigma: In the units of the spacing. A sigma of 0 leaves its axis alone.
+        amount: The factor for that detail.
+        threshold: Only what the detail has beyond this is added.
 
     >>> step = np.zeros((4, 20))
     >>> step[:, 10:] = 1
@@ -103,7 +115,12 @@ def plan_laplacian_sharpening(layout: Layout, ignore_spacing: bool) -> Plan:
 
 
 def laplacian_sharpening(image: Image, *, ignore_spacing: bool = False, **options: Unpack[Options]) -> Image:
-    """Subtracts the Laplacian, scaled to the image's range, and clamps to that range.
+    """Subtracts the Laplacian.
+
+    The Laplacian is scaled to the image's range, and the result is clamped to that range.
+
+    Args:
+        ignore_spacing: Measure lengths in pixels.
 
     >>> ramp = np.array([[0.0, 0.0, 1.0, 3.0, 4.0, 4.0]])
     >>> icf.laplacian_sharpening(ramp).round(3).tolist()

@@ -4,7 +4,7 @@
 import enum
 from collections.abc import Callable
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -30,8 +30,9 @@ class Look(enum.Enum):
 
 class Plan(NamedTuple):
     gpu: _core.Filter
-    #: Takes one item of each input as a real NumPy array.
-    cpu: Callable[..., Array]
+    #: Takes one item of each input as a real NumPy array, and gives the result. Where the plan has further images or
+    #: finds a number, it gives a tuple of the result and those.
+    cpu: Callable[..., Any]
     #: How far a result depends on its neighbours, in pixels, from x on. None is the whole image.
     reach: Reach | None
     pixels: Pixels = Pixels.SCALARS
@@ -39,11 +40,26 @@ class Plan(NamedTuple):
     components: int = 0
     #: A "mask" is bytes. "input" is computed in the input's type, and "rounded" is converted to it.
     dtype: Literal["real", "mask", "input", "rounded"] = "real"
-    #: Which input the result shares its grid with.
+    #: The input whose library and header the result has, and also its grid unless `onto` gives a new one.
     like: int = 0
+    onto: Layout | None = None
+    #: The types of further images of scalars, on the result's grid.
+    further: tuple[str, ...] = ()
+    #: Makes a table, as a structured array, from the first input and the result on the host.
+    table: Callable[[Array, Array], Array] | None = None
+    #: Whether the filter also gives a double for each item, on the host. Such a plan waits.
+    finds_number: bool = False
+    #: Tells the program's user what was found. It gets that number, and a function that fetches the result.
+    note: Callable[[float, Callable[[], Array]], str] | None = None
+    #: None where the result looks as its input does.
+    look: Look | None = Look.SLICES
+    #: Whether vectors and tensors follow the axes of the grid, and not those of space.
+    in_grid_axes: bool = False
+    #: Whether values of the "input" type are interpolated, and so rounded where they are integers.
+    interpolates: bool = False
     #: Whether the algorithm reads a value back from the device, so that it cannot just be queued.
     waits: bool = False
-    #: Given at each call.
+    #: A warning that each call gives, or "".
     warning: str = ""
     #: The size that the kernels see, if they leave out an axis of one pixel.
     size: tuple[int, ...] | None = None
@@ -72,4 +88,4 @@ def length() -> Plan:
 
 
 def negation(components: int) -> Plan:
-    return Plan(_core.negation(), np.negative, 0, components=components)
+    return Plan(_core.shift_scale(0, -1), np.negative, 0, components=components)

@@ -8,7 +8,7 @@ from . import _checks as check
 from . import _core, _cpu_fields, _kernels
 from ._apply import apply, apply_to_all
 from ._layout import Layout, Pixels, in_one_space
-from ._plan import Plan
+from ._plan import Look, Plan
 from ._types import Image, Options, PerAxis, Unpack, is_real
 
 # ITK's values.
@@ -42,7 +42,8 @@ def plan_demons(
     )
     still, moved = in_one_space(fixed, moving)
     on_gpu = _core.demons(kind, still.native(), moved.native(), *parameters)
-    return Plan(on_gpu, _cpu_fields.Demons(variant, still, moved, *parameters).run, None, Pixels.FIELD, fixed.dimension)
+    on_cpu = _cpu_fields.Demons(variant, still, moved, *parameters).run
+    return Plan(on_gpu, on_cpu, None, Pixels.FIELD, fixed.dimension, look=Look.REGISTRATION)
 
 
 def demons(
@@ -56,10 +57,16 @@ def demons(
     maximum_step: float | None = None,
     **options: Unpack[Options],
 ) -> Image:
-    """The field on the grid of `fixed` by which `warp` brings `moving` onto it.
+    """The field that brings a moving image onto a fixed one.
 
-    `sigma` smooths the field and `update_sigma` each update, both in pixels. `maximum_step` limits an update of the
-    variants other than "classic", and is half a pixel unless given.
+    It lies on the grid of `fixed`, and is what `warp` takes.
+
+    Args:
+        iterations: The number of steps.
+        variant: The kind of force and of update.
+        sigma: That of the smoothing of the field, in pixels. 0 is none.
+        update_sigma: That of the smoothing of each update, in pixels.
+        maximum_step: The longest update, which is half a pixel unless given. The classic variant takes none.
 
     >>> y, x = np.indices((32, 32))
     >>> fixed, moving = (100 * np.exp(-((x - at) ** 2 + (y - 16) ** 2) / 50) for at in (16, 17))
@@ -75,7 +82,8 @@ def plan_warp(image: Layout, field: Layout, interpolation: str, padding: float) 
     outside = check.pixel("padding", padding, image.dtype)
     of_field, of_image = in_one_space(field, image)
     operator = _core.warp(of_image.native(), of_field.native(), nearest, outside, not is_real(image.dtype))
-    return Plan(operator, partial(_cpu_fields.warp, operator), None, dtype="input", like=1)
+    on_cpu = partial(_cpu_fields.warp, operator)
+    return Plan(operator, on_cpu, None, dtype="input", like=1, look=None, interpolates=not nearest)
 
 
 def warp(
@@ -86,9 +94,14 @@ def warp(
     padding: float = 0.0,
     **options: Unpack[Options],
 ) -> Image:
-    """`image` at each point of the field's grid plus its displacement, and `padding` where that is outside.
+    """An image as a field displaces it, on the field's grid.
 
-    The result has the image's type. Integers are rounded, and take the padding where a displacement is NaN.
+    Each pixel is `image` at that point plus its displacement. The result has the image's type. Integers are rounded,
+    and take the padding where a displacement is NaN.
+
+    Args:
+        interpolation: The nearest pixel keeps labels.
+        padding: The value outside the image.
 
     >>> field = np.tile([0.0, 1.5], (1, 4, 1))
     >>> icf.warp(np.array([[0.0, 10.0, 20.0, 30.0]]), field, padding=-1).tolist()
@@ -110,10 +123,12 @@ def plan_exponential_field(layout: Layout, inverse: bool, squarings: int | None)
 def exponential_field(
     field: Image, *, inverse: bool = False, squarings: int | None = None, **options: Unpack[Options]
 ) -> Image:
-    """The displacement of flowing along a velocity field for unit time, or with `inverse` against it.
+    """The displacement of flowing along a velocity field for unit time.
 
-    The field is halved `squarings` times, and composed with itself as often. Without that number it follows from the
-    longest vector, and the call waits for the device.
+    Args:
+        inverse: Flow against the field.
+        squarings: The field is halved this many times, and composed with itself as often. By default the number follows
+            from the longest vector, and the call waits for the device.
 
     >>> icf.exponential_field(np.tile([1.0, 2.0], (8, 8, 1)), inverse=True)[4, 4].tolist()
     [-1.0, -2.0]

@@ -2,7 +2,7 @@
 """The pixel types, by NumPy's names, and the types of the public signatures."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from numpy.typing import NDArray
@@ -26,18 +26,13 @@ WholePerAxis: TypeAlias = int | Sequence[int] | Array
 class Options(TypedDict, total=False):
     """The keywords that every filter takes.
 
-    Attributes
-    ----------
-    spacing
-        The distance between pixels: one value, or one for each filtered axis. It replaces an image's own.
-    ndim
-        2 or 3: that many trailing axes of an array are filtered, and the leading ones are a batch.
-    out
-        An array of the input's library and device, and of the result's shape, to fill and return.
-    device
-        The CUDA device for host data. Device arrays are filtered where they are.
-    cpu
-        True runs the CPU's code, with no warning.
+    Attributes:
+        spacing: The distance between pixels: one value, or one for each filtered axis. It replaces an image's own.
+        ndim: 2 or 3. That many trailing axes of an array are filtered, and the leading ones are a batch.
+        out: An array of the input's library and device, and of the result's shape, to fill and return.
+        device: The CUDA device for host data. Device arrays are filtered where they are.
+        cpu: True runs the CPU's code, with no warning.
+        progress: True shows a bar during long work. A function is called with the share that is done, up to 1.
     """
 
     spacing: PerAxis | None
@@ -45,6 +40,7 @@ class Options(TypedDict, total=False):
     out: Any
     device: int | None
     cpu: bool
+    progress: bool | Callable[[float], None] | None
 
 
 SCALAR_TYPE = {name: index for index, name in enumerate(_core.SCALAR_TYPES)}

@@ -79,7 +79,7 @@ TypicalStrength(const Executor & executor,
   return strength;
 }
 
-/** With `relative`, the thresholds are in units of the TypicalStrength. */
+/** With `relative`, the thresholds are in units of the TypicalStrength, which a further output on the host receives. */
 Filter
 Canny(const PlacedGrid & placed, const Taps & taps, double lower, double upper, bool relative)
 {
@@ -87,8 +87,12 @@ Canny(const PlacedGrid & placed, const Taps & taps, double lower, double upper, 
     const Volume & input = volumes.front();
     VisitRealAndDimension(NeedsDouble(input.pixel.type), grid.dimension, [&](auto zero, auto axes) {
       using Real = decltype(zero);
-      const Volume                      strength = executor.Allocate(input.box, { ScalarTypeOf<Real> });
-      const double                      unit = relative ? TypicalStrength(executor, grid, taps, input, strength) : 1;
+      const Volume strength = executor.Allocate(input.box, { ScalarTypeOf<Real> });
+      const double unit = relative ? TypicalStrength(executor, grid, taps, input, strength) : 1;
+      if (relative)
+      {
+        *static_cast<double *>(volumes.at(1).data) = unit;
+      }
       const CannyParameters<Real, axes> canny{
         taps, static_cast<Real>(lower * unit), static_cast<Real>(upper * unit), grid
       };

@@ -122,7 +122,5 @@ BindDifferences(nb::module_ & module)
   module.def("vector_gradient_magnitude", VectorGradientMagnitude);
   module.def("eigenvalues", EigenvaluesOfTensors);
   module.def("measure", MeasureOfTensors);
-  module.def("length", [] { return FilterOf(VectorMagnitudeParameters{}); });
-  module.def("negation", [] { return FilterOf(ShiftScaleParameters{ 0, -1 }); });
 }
 } // namespace package

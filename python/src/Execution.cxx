@@ -14,7 +14,7 @@ namespace package
 {
 namespace
 {
-/** The size, components and type of each input, and then of the output. */
+/** The size, components and type of each of the Volumes. */
 using Formats = std::vector<std::tuple<std::vector<std::int64_t>, int, int>>;
 using Addresses = std::vector<std::uintptr_t>;
 
@@ -74,10 +74,10 @@ RunInFewPieces(const Executor & executor, const Job & job)
 }
 
 /** A filter over items that follow each other in memory. Each call gives the addresses of the first item's volumes. */
-class Batch
+class BoundFilter
 {
 public:
-  Batch(Filter filter, const Formats & formats, std::int64_t count)
+  BoundFilter(Filter filter, const Formats & formats, std::int64_t count)
     : m_Filter(std::move(filter))
     , m_Volumes(VolumesOf(formats))
     , m_Count(count)
@@ -85,17 +85,19 @@ public:
 
   /** Returns when the output is complete. Host memory moves in overlapped pieces. */
   void
-  RunAndWait(const Addresses & addresses, int device, bool onDevice) const
+  RunAndWait(const Addresses & addresses, const std::vector<bool> & onDevice, int device, nb::handle progress) const
   {
     const DeviceScope scope(UsableDevice(device));
-    Volumes           volumes = Placed(m_Volumes, addresses, onDevice ? Residence::Device : Residence::Host);
-    for (Volume & volume : volumes)
+    Volumes           volumes = Placed(m_Volumes, addresses, Residence::Host);
+    for (std::size_t i = 0; i < volumes.size(); ++i)
     {
-      volume.owner = &volume == &volumes.back() ? PinIfWrittenBefore(volume.data) : LeaseIfPinned(volume.data);
-      volume.residence = volume.owner ? Residence::PinnedHost : volume.residence;
+      Volume & volume = volumes[i];
+      volume.owner = i + 1 == volumes.size() ? PinIfWrittenBefore(volume.data) : LeaseIfPinned(volume.data);
+      volume.residence = onDevice.at(i) ? Residence::Device : volume.owner ? Residence::PinnedHost : Residence::Host;
     }
-    Interrupts interrupts;
-    RunItems(ThreadedExecutor({ ThreadCount(), ParallelFor, [&](double) { interrupts.Poll(); } }), std::move(volumes));
+    Interrupts interrupts(progress);
+    const auto addProgress = [&](double share) { interrupts.Poll(share / static_cast<double>(m_Count)); };
+    RunItems(ThreadedExecutor({ ThreadCount(), ParallelFor, addProgress }), std::move(volumes));
   }
 
   /** The items share it. */
@@ -160,7 +162,10 @@ CaptureOn(int device, std::uintptr_t stream)
 }
 
 void
-ApplyWithThreads(const HostOperator & hostOperator, const Formats & formats, const Addresses & addresses)
+ApplyWithThreads(const HostOperator & hostOperator,
+                 const Formats &      formats,
+                 const Addresses &    addresses,
+                 nb::handle           progress)
 {
   constexpr std::int64_t PixelsOfAPart = 1 << 16;
   const Volumes          volumes = Placed(VolumesOf(formats), addresses, Residence::Host);
@@ -169,14 +174,14 @@ ApplyWithThreads(const HostOperator & hostOperator, const Formats & formats, con
   const std::int64_t     partsOfASlice = DivideUp(size[1], rows);
   const std::int64_t     parts = partsOfASlice * size[2];
 
-  Interrupts                interrupts;
+  Interrupts                interrupts(progress);
   std::atomic<std::int64_t> next{ 0 };
   ParallelFor(static_cast<int>(Min<std::int64_t>(ThreadCount(), parts)), [&](int) {
     try
     {
       for (std::int64_t part = next++; part < parts; part = next++)
       {
-        interrupts.Poll();
+        interrupts.Poll(1 / static_cast<double>(parts));
         const std::int64_t y = part % partsOfASlice * rows;
         hostOperator.apply(volumes, { { 0, y, part / partsOfASlice }, { size[0], Min(rows, size[1] - y), 1 } });
       }
@@ -194,17 +199,20 @@ void
 BindExecution(nb::module_ & module)
 {
   const nb::call_guard<nb::gil_scoped_release> unlocked;
-  nb::class_<HostOperator>(module, "HostOperator").def("apply", ApplyWithThreads, unlocked);
+  nb::class_<HostOperator>(module, "HostOperator")
+    .def("apply", ApplyWithThreads, nb::arg(), nb::arg(), nb::arg().none(), unlocked);
   nb::class_<Filter>(module, "Filter")
     .def_ro("on_host", &Filter::onHost)
     .def("over", [](const Filter & filter, const Formats & formats, std::int64_t count) {
-      return Batch(filter, formats, count);
+      return BoundFilter(filter, formats, count);
     });
-  nb::class_<Batch>(module, "Batch")
-    .def("run", &Batch::RunAndWait, unlocked)
-    .def("scratch_bytes", &Batch::ScratchBytes, unlocked)
-    .def("launch", &Batch::Launch, unlocked);
-  module.def("chain", Chain);
+  nb::class_<BoundFilter>(module, "BoundFilter")
+    .def("run", &BoundFilter::RunAndWait, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), unlocked)
+    .def("scratch_bytes", &BoundFilter::ScratchBytes, unlocked)
+    .def("launch", &BoundFilter::Launch, unlocked);
+  module.def("chain", [](const Filter & first, int components, const Filter & second) {
+    return Chain(first, components, second);
+  });
   nb::class_<Capture>(module, "Capture").def_prop_ro("is_gone", [](const Capture & self) {
     return self.graph.expired();
   });

@@ -22,7 +22,7 @@ namespace nb = nanobind;
 using namespace itk::CudaFeatures;
 using namespace itk::CudaFeatures::detail;
 
-/** The inputs, and then the output. */
+/** The inputs, then any further outputs, and last the output. */
 using Volumes = std::vector<Volume>;
 using Taps = std::vector<std::vector<double>>;
 
@@ -112,18 +112,18 @@ FilterOf(const TParameters & parameters, const HostOperator & onHost = {})
            onHost };
 }
 
-/** `second` over the result of `first`, which has that many real components. */
+/** `second`, with one of its inputs replaced by the result of `first`, which has that many real components. */
 inline Filter
-Chain(const Filter & first, int components, const Filter & second)
+Chain(const Filter & first, int components, const Filter & second, std::size_t which = 0)
 {
   return { [=](const Executor & executor, const Volumes & volumes) {
     WithWorkspace(executor, [&](const Workspace & workspace) {
-      const Volume &   input = volumes[volumes.size() - 2];
+      const Volume &   input = volumes[which];
       const ScalarType real = NeedsDouble(input.pixel.type) ? ScalarTypeOf<double> : ScalarTypeOf<float>;
       Volumes          later = volumes;
-      Volume &         between = later[volumes.size() - 2] = workspace.Temporary(input.box, { real, components });
-      first.run(executor, { input, between });
-      second.run(executor, later);
+      Volume &         between = later[which] = workspace.Temporary(input.box, { real, components });
+      first.run(Portion(executor, 0.5), { input, between });
+      second.run(Portion(executor, 0.5), later);
     });
   } };
 }
@@ -133,8 +133,9 @@ inline Filter
 OnReals(const Filter & filter)
 {
   return { [filter](const Executor & executor, const Volumes & volumes) {
-            const bool isReal = IsRealType(volumes[volumes.size() - 2].pixel.type);
-            (isReal ? filter : Chain(FilterOf(CastParameters{}), 1, filter)).run(executor, volumes);
+            const std::size_t last = volumes.size() - 2;
+            const bool        isReal = IsRealType(volumes[last].pixel.type);
+            (isReal ? filter : Chain(FilterOf(CastParameters{}), 1, filter, last)).run(executor, volumes);
           },
            filter.onHost };
 }
@@ -157,6 +158,8 @@ void
 BindRegistration(nb::module_ & module);
 void
 BindDetectors(nb::module_ & module);
+void
+BindIntensities(nb::module_ & module);
 } // namespace package
 
 #endif

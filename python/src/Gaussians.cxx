@@ -131,6 +131,19 @@ Correlation(unsigned int dimension, unsigned int axis, const std::vector<double>
   });
 }
 
+/** A further output receives the best scales. */
+Filter
+MultiScale(const PlacedGrid &          placed,
+           const std::vector<double> & sigmas,
+           const HessianMeasure &      measure,
+           bool                        approximate)
+{
+  const MultiScaleMeasure parameters{ placed.grid, sigmas, measure, true, approximate, placed.grid.direction };
+  return { [parameters](const Executor & executor, const Volumes & volumes) {
+    Run(executor, parameters, volumes.front(), volumes.back(), volumes.size() > 2 ? volumes[1] : Volume{});
+  } };
+}
+
 void
 BindRecursive(nb::module_ & module)
 {
@@ -150,12 +163,7 @@ BindRecursive(nb::module_ & module)
              [](const PlacedGrid & placed, double gradient, double integration, bool normalize, bool approximate) {
                return FilterOf(StructureTensorParameters{ placed.grid, gradient, integration, normalize, approximate });
              });
-  module.def(
-    "multiscale",
-    [](
-      const PlacedGrid & placed, const std::vector<double> & sigmas, const HessianMeasure & measure, bool approximate) {
-      return FilterOf(MultiScaleMeasure{ placed.grid, sigmas, measure, true, approximate, placed.grid.direction });
-    });
+  module.def("multiscale", MultiScale);
 }
 } // namespace
 

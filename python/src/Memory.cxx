@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/detail/Device.h"
+#include "CudaImageFeatures/detail/Memory.h"
 #include "Filter.h"
 
 #include <cuda_runtime_api.h>
@@ -33,8 +34,17 @@ struct DeviceArray
 };
 
 /** Not from the core's pool: cudaFree waits for whatever the array's new owner has queued on it. */
+std::shared_ptr<void>
+AllocateForOthers(std::size_t bytes)
+{
+  void * memory = nullptr;
+  CheckStatus(cudaMalloc(&memory, bytes), "cudaMalloc");
+  return { memory, cudaFree };
+}
+
+/** A `pooled` array counts against the memory limit. It must stay within the package, which waits for all its work. */
 nb::ndarray<nb::array_api>
-NewDeviceArray(const std::vector<std::size_t> & shape, std::uint8_t code, std::uint8_t bits, int device)
+NewDeviceArray(const std::vector<std::size_t> & shape, std::uint8_t code, std::uint8_t bits, int device, bool pooled)
 {
   std::size_t bytes = bits / 8;
   for (const std::size_t length : shape)
@@ -42,10 +52,11 @@ NewDeviceArray(const std::vector<std::size_t> & shape, std::uint8_t code, std::u
     bytes *= length;
   }
   const DeviceScope scope(device);
-  void *            memory = nullptr;
-  CheckStatus(cudaMalloc(&memory, Max<std::size_t>(bytes, 1)), "cudaMalloc");
-  const nb::capsule owner(memory, [](void * owned) noexcept { cudaFree(owned); });
-  return { memory, shape.size(), shape.data(), owner, nullptr, { code, bits, 1 }, nb::device::cuda::value, device };
+  const auto        memory = (pooled ? AllocateOnDevice : AllocateForOthers)(Max<std::size_t>(bytes, 1));
+  const nb::capsule owner(new std::shared_ptr<void>(memory),
+                          [](void * owned) noexcept { delete static_cast<std::shared_ptr<void> *>(owned); });
+  return { memory.get(),         shape.size(), shape.data(), owner, nullptr, { code, bits, 1 }, nb::device::cuda::value,
+           ResolveDevice(device) };
 }
 
 /** Between `host` and the array's memory from `offset` on, in the order of the default stream. */

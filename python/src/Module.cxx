@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/HessianMeasure.h"
 #include "CudaImageFeatures/Runtime.h"
+#include "CudaImageFeatures/detail/Memory.h"
 #include "Filter.h"
 
 #include <nanobind/stl/string.h>
@@ -49,6 +50,7 @@ BindRuntime(nb::module_ & module)
   module.def("why_no_gpu", WhyNoGPU, unlocked);
   module.def("describe_gpu", DescribeGPU, unlocked);
   module.def("release_memory", ReleaseCachedMemory, unlocked);
+  module.def("host_memory", HostMemoryBytes);
   module.def("reset_statistics", ResetStatistics);
   module.def("statistics", [] {
     const Statistics all = GetStatistics();
@@ -93,4 +95,5 @@ NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param): nanobin
   BindSmoothing(module);
   BindRegistration(module);
   BindDetectors(module);
+  BindIntensities(module);
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Threads.h"
 
-#include <nanobind/nanobind.h>
-
 #include <future>
 #include <vector>
 
@@ -32,8 +30,12 @@ ParallelFor(int count, const std::function<void(int)> & work)
 }
 
 void
-Interrupts::Poll()
+Interrupts::Poll(double share)
 {
+  const double done = [&] {
+    const std::scoped_lock lock(m_Mutex);
+    return m_Done += share;
+  }();
   // Taking the lock from a busy Python thread takes 5 ms.
   constexpr std::chrono::milliseconds Interval(50);
   if (std::this_thread::get_id() != m_Caller || std::chrono::steady_clock::now() - m_Last < Interval)
@@ -45,6 +47,10 @@ Interrupts::Poll()
   if (PyErr_CheckSignals() != 0)
   {
     throw nanobind::python_error();
+  }
+  if (m_Progress.is_valid() && !m_Progress.is_none())
+  {
+    m_Progress(done);
   }
 }
 } // namespace package

@@ -2,8 +2,11 @@
 #ifndef CudaImageFeatures_python_Threads_h
 #define CudaImageFeatures_python_Threads_h
 
+#include <nanobind/nanobind.h>
+
 #include <chrono>
 #include <functional>
+#include <mutex>
 #include <thread>
 
 namespace package
@@ -15,15 +18,24 @@ ThreadCount();
 void
 ParallelFor(int count, const std::function<void(int)> & work);
 
-/** Lets Ctrl-C stop work that has released the interpreter's lock. */
+/** Lets Ctrl-C stop work that has released the interpreter's lock, and tells Python how far that work is. */
 class Interrupts
 {
 public:
-  /** Runs Python's signal handlers now and then, and throws what they raise. Does nothing on other threads. */
+  /** `progress` is None, or a function of the share that is done. It must outlive this. */
+  explicit Interrupts(nanobind::handle progress = {})
+    : m_Progress(progress)
+  {}
+
+  /** Counts a further share as done, on any thread. On the one that made this, it now and then runs Python's signal
+   * handlers and `progress`, and throws what they raise. */
   void
-  Poll();
+  Poll(double share = 0);
 
 private:
+  nanobind::handle                      m_Progress;
+  std::mutex                            m_Mutex;
+  double                                m_Done = 0;
   std::thread::id                       m_Caller = std::this_thread::get_id();
   std::chrono::steady_clock::time_point m_Last = std::chrono::steady_clock::now();
 };

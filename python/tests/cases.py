@@ -24,10 +24,17 @@ DIRECTIONS = {
 UNITS = {
     **dict.fromkeys(["sigma", "sigma_min", "sigma_max", "gradient_sigma", "integration_sigma", "domain_sigma"], (0, 1)),
     **dict.fromkeys(["lower", "upper", "threshold", "range_sigma", "gamma", "padding"], (1, 0)),
+    **dict.fromkeys(["minimum", "maximum", "shift"], (1, 0)),
     "noise_level": (2, 0),
     "time_step": (0, 1),
 }
-OTHER_UNITS = {("demons", "sigma"): (0, 0), ("objectness", "gamma"): (1, -2), ("curvature_flow", "time_step"): (0, 2)}
+OTHER_UNITS = {
+    ("demons", "sigma"): (0, 0),
+    ("objectness", "gamma"): (1, -2),
+    ("curvature_flow", "time_step"): (0, 2),
+    ("sigmoid", "alpha"): (1, 0),
+    ("sigmoid", "beta"): (1, 0),
+}
 
 
 def on_grid(array, spacing, direction):
@@ -87,9 +94,9 @@ class Case:
             name: each.default for name, each in inspect.signature(function).parameters.items() if name in UNITS
         }
         keywords |= ({"time_step": 0.03} if "time_step" in keywords else {}) | self.keywords
-        for name in keywords.keys() & UNITS:
-            powers = OTHER_UNITS.get((self.name, name), UNITS[name])
-            if keywords[name] is not None:
+        for name in keywords:
+            powers = OTHER_UNITS.get((self.name, name), UNITS.get(name))
+            if powers and keywords[name] is not None:
                 keywords[name] *= intensity ** powers[0] * length ** powers[1]
         displaces = self.name != "gradient_vector_flow"
         factors = [length if make is field and displaces else intensity for make in self.makers]
@@ -133,6 +140,13 @@ CASES = [
     Case("bilateral", {"domain_sigma": 1.1, "range_sigma": 20}),
     Case("unsharp_mask", {"amount": 2}),
     Case("laplacian_sharpening", needs_whole_image=True),
+    Case("clamp", {"lower": 35.5, "upper": 90}, 0),
+    Case("binary_threshold", {"lower": 35.5, "upper": 90, "inside": 1}, 0),
+    Case("sigmoid", {"alpha": -10, "beta": 50, "minimum": -1}, 1e-6),
+    Case("rescale", {"minimum": -1, "maximum": 3}, 1e-6, needs_whole_image=True),
+    Case("window", {"lower": 35.5, "upper": 90}, 1e-6),
+    Case("shift_scale", {"shift": -7, "scale": 0.3}, 1e-6),
+    Case("vector_magnitude", tolerance=1e-6, makers=(colours,)),
     # A hundredth of a pixel, in fields of a few.
     *(
         Case("demons", {"iterations": 4, "variant": variant}, 2e-3, (scene, shifted), True)

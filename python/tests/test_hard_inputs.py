@@ -51,7 +51,7 @@ def test_demons_minds_neither_rounding_nor_an_outlier(where):
 def test_nan_gives_nan_or_changes_nothing(case, where):
     if case.name == "canny" and not case.keywords:
         pytest.skip("Without thresholds, canny refuses NaN.")
-    inputs = case.inputs((9, 23, 29))
+    inputs = case.inputs((21, 23, 29))
     clean = case(*inputs, **where)
     for i in range(len(inputs)):
         spoilt = [each.copy() for each in inputs]

@@ -134,6 +134,13 @@ TRUTHS = {
     "demons": Truth(
         (ramp, lambda p: ramp(p - SHIFT)), lambda _: SLOPES * (SHIFT @ SLOPES) / LENGTH**2, {"iterations": 6}, 2e-3
     ),
+    "clamp": Truth((ramp,), lambda _: 7.5, {"lower": 7.5}),
+    "binary_threshold": Truth((ramp,), lambda _: 1, {"lower": 6.5, "upper": 7, "inside": 1}),
+    "sigmoid": Truth((ramp,), lambda _: 1 / (1 + np.e), {"alpha": -2, "beta": 5}),
+    "rescale": Truth((ramp,), lambda _: 3, {"minimum": 2, "maximum": 4}),
+    "window": Truth((ramp,), lambda _: 0.25, {"lower": 6, "upper": 10}),
+    "shift_scale": Truth((ramp,), lambda _: -4, {"shift": 1, "scale": -0.5}),
+    "vector_magnitude": Truth((lambda p: p + SLOPES,), lambda _: LENGTH),
     "warp": Truth((ramp, lambda p: 0 * p + SHIFT), lambda _: ramp(SHIFT)),
 }
 

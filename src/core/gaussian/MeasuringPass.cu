@@ -35,7 +35,7 @@ struct MeasuringWriter
           output[element] = wins ? value : InitialBest(zero);
           if (hasOptionalOutputs)
           {
-            WriteOptionalOutputs(field, results.origin + element, wins);
+            WriteOptionalOutputs(field, results.origin + element, wins, std::isnan(value) ? value : step.sigma);
           }
         }
       });
@@ -56,11 +56,11 @@ struct MeasuringWriter
 
   template <typename TField>
   __device__ __forceinline__ void
-  WriteOptionalOutputs(const TField & field, std::int64_t element, bool wins) const
+  WriteOptionalOutputs(const TField & field, std::int64_t element, bool wins, float scale) const
   {
     if (step.scales != nullptr)
     {
-      step.scales[element] = wins ? step.sigma : 0.0F;
+      step.scales[element] = wins ? scale : 0.0F;
     }
     ITK_CUDA_FEATURES_KEEP_LOOP
     for (int i = 0; i < Fields && step.hessians != nullptr; ++i)

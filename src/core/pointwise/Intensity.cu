@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "core/execution/Extremes.cuh"
 #include "core/pointwise/IntensityOperators.h"
+#include "core/pointwise/PlainIntensity.h"
 #include "core/pointwise/Pointwise.cuh"
 
 #include <optional>
@@ -16,6 +17,7 @@ struct MakeRescaleOperator
   const void * extremes;
   ScalarType   inputType;
   KeyedRange   range;
+  bool         likeITK;
 
   __device__ RescaleOperator<TReal>
              operator()(int) const
@@ -24,7 +26,8 @@ struct MakeRescaleOperator
     VisitScalarType(inputType, [&](auto zero) {
       using Input = decltype(zero);
       const auto & found = *static_cast<const Extremes<WorkingType<Input, float>> *>(extremes);
-      rescale.findings = FindRescaling(static_cast<Input>(found.least), static_cast<Input>(found.greatest), range);
+      rescale.findings =
+        FindRescaling(static_cast<Input>(found.least), static_cast<Input>(found.greatest), range, likeITK);
     });
     return rescale;
   }
@@ -71,6 +74,39 @@ ValidateOrder(double low, double high, const char * message)
   {
     throw Error(message);
   }
+}
+
+void
+Rescale(const Executor &                   executor,
+        const RescaleIntensityParameters & parameters,
+        const Volume &                     input,
+        const Volume &                     output,
+        RescaleFindings *                  findings,
+        bool                               likeITK)
+{
+  ValidateOrder(parameters.outputMinimum,
+                parameters.outputMaximum,
+                "Minimum output value cannot be greater than Maximum output value.");
+  WithWorkspace(executor, [&](const Workspace & workspace) {
+    const DeviceValues<Extremes<double>> extremes(executor);
+    const Volume                         source = workspace.Load(input);
+    VisitScalarType(input.pixel.type, [&](auto zero) {
+      using Input = decltype(zero);
+      FindExtremes<Input>(
+        executor, source, output.box, reinterpret_cast<Extremes<WorkingType<Input, float>> *>(extremes.Get()));
+    });
+    VisitReal(NeedsDouble(input.pixel.type, output.pixel.type), [&](auto zero) {
+      using Operator = RescaleOperator<decltype(zero)>;
+      const DeviceValues<Operator> rescale(executor);
+      rescale.Fill(MakeRescaleOperator<decltype(zero)>{
+        extremes.Get(), input.pixel.type, { parameters.outputMinimum, parameters.outputMaximum }, likeITK });
+      executor.Run(PointwiseJob(Deferred<Operator>{ {}, rescale.Get() }, { source }, output));
+      if (findings != nullptr)
+      {
+        *findings = rescale.Download().findings;
+      }
+    });
+  });
 }
 } // namespace
 
@@ -125,28 +161,23 @@ Run(const Executor &                   executor,
     const Volume &                     output,
     RescaleFindings *                  findings)
 {
-  ValidateOrder(parameters.outputMinimum,
-                parameters.outputMaximum,
-                "Minimum output value cannot be greater than Maximum output value.");
-  WithWorkspace(executor, [&](const Workspace & workspace) {
-    const DeviceValues<Extremes<double>> extremes(executor);
-    const Volume                         source = workspace.Load(input);
-    VisitScalarType(input.pixel.type, [&](auto zero) {
-      using Input = decltype(zero);
-      FindExtremes<Input>(
-        executor, source, output.box, reinterpret_cast<Extremes<WorkingType<Input, float>> *>(extremes.Get()));
-    });
-    VisitReal(NeedsDouble(input.pixel.type, output.pixel.type), [&](auto zero) {
-      using Operator = RescaleOperator<decltype(zero)>;
-      const DeviceValues<Operator> rescale(executor);
-      rescale.Fill(MakeRescaleOperator<decltype(zero)>{
-        extremes.Get(), input.pixel.type, { parameters.outputMinimum, parameters.outputMaximum } });
-      executor.Run(PointwiseJob(Deferred<Operator>{ {}, rescale.Get() }, { source }, output));
-      if (findings != nullptr)
-      {
-        *findings = rescale.Download().findings;
-      }
-    });
+  Rescale(executor, parameters, input, output, findings, true);
+}
+
+void
+Run(const Executor & executor, const PlainRescaleParameters & parameters, const Volume & input, const Volume & output)
+{
+  Rescale(executor, parameters.range, input, output, nullptr, false);
+}
+
+void
+Run(const Executor &                  executor,
+    const PlainShiftScaleParameters & parameters,
+    const Volume &                    input,
+    const Volume &                    output)
+{
+  RunPointwise(executor, input, output, [&](auto zero) {
+    return CountingShiftScale<decltype(zero)>{ { {}, parameters.map, { -HUGE_VAL, HUGE_VAL } }, nullptr };
   });
 }
 

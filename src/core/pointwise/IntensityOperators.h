@@ -138,14 +138,14 @@ AlmostEqual(T a, T b)
 
 template <typename TInput>
 ITK_CUDA_FEATURES_HOST_DEVICE RescaleFindings
-FindRescaling(TInput least, TInput greatest, const KeyedRange & range)
+FindRescaling(TInput least, TInput greatest, const KeyedRange & range, bool likeITK)
 {
   RescaleFindings findings{ static_cast<double>(least), static_cast<double>(greatest), 0, 0 };
-  if (!AlmostEqual(least, greatest))
+  if (likeITK ? !AlmostEqual(least, greatest) : least < greatest)
   {
     findings.scale = (range.highest - range.lowest) / (findings.inputMaximum - findings.inputMinimum);
   }
-  else if (!AlmostEqual(greatest, TInput{}))
+  else if (likeITK && !AlmostEqual(greatest, TInput{}))
   {
     findings.scale = (range.highest - range.lowest) / findings.inputMaximum;
   }
