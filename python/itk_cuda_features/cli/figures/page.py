@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.transforms import Affine2D
 
 from ..._types import Array
@@ -73,7 +74,7 @@ def _draw_ruler(axes: Axes, width: float, unit: str) -> None:
     """A bar of a round length, of up to a quarter of the view."""
     power = 10.0 ** math.floor(math.log10(width / 4))
     length = max(factor * power for factor in (1, 2, 5) if factor == 1 or factor * power <= width / 4)
-    axes.plot([0.04, 0.04 + length / width], [0.03, 0.03], transform=axes.transAxes, color="white", linewidth=2)
+    axes.add_patch(Rectangle((0.04, 0.025), length / width, 0.01, transform=axes.transAxes, fc="white", ec="black"))
     axes.text(0.04, 0.045, f"{length:g} {unit}", transform=axes.transAxes, fontsize=9, va="bottom", **_ON_IMAGE)
 
 
