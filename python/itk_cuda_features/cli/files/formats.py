@@ -76,7 +76,7 @@ def is_zarr(folder: Path) -> bool:
 
 
 def _format_of_file(path: Path) -> Format:
-    """DICOM is known by its content, since such files often have no extension or a misleading one."""
+    """DICOM is known by its content, since such files often have no extension or a misleading one, such as .img."""
     with path.open("rb") as file:
         if file.read(132)[128:] == b"DICM":
             return DICOM

@@ -19,6 +19,11 @@ from ..messages import quoted
 from . import arrays, grids, streams
 from .model import Destination, Header, ImageFile, damaged, not_held, unreadable
 
+# nibabel's headers have no annotations.
+_Nifti1: Any = nibabel.Nifti1Header
+_Nifti2: Any = nibabel.Nifti2Header
+_Analyze: Any = nibabel.Spm2AnalyzeHeader
+
 _LONGEST_AXIS = 32767
 _UNIT_CODES = {1: 1e3, 2: 1.0, 3: 1e-3}
 _TIME_CODES = {8: 1.0, 16: 1e-3, 24: 1e-6}
@@ -62,9 +67,9 @@ def _beside(path: Path, extension: str) -> Path:
 def _pair(path: Path) -> tuple[Path, Path]:
     """The files of the header and of the pixels."""
     name = path.name.lower().removesuffix(".gz")
-    return _beside(path, ".hdr") if name.endswith(".img") else path, (
-        _beside(path, ".img") if name.endswith(".hdr") else path
-    )
+    if name.endswith(".img"):
+        return _beside(path, ".hdr"), path
+    return path, _beside(path, ".img") if name.endswith(".hdr") else path
 
 
 def data_files(path: Path) -> list[Path]:
@@ -74,15 +79,15 @@ def data_files(path: Path) -> list[Path]:
 
 def _read_header(path: Path) -> Any:
     with _opened(path) as stream:
-        block = stream.read(nibabel.Nifti2Header.sizeof_hdr)
+        block = stream.read(_Nifti2.sizeof_hdr)
         length = {int.from_bytes(block[:4], order) for order in ("little", "big")} & {348, 540}
         if not length:
             raise unreadable(path, "it is not a NIfTI file, whatever its extension says")
         if len(block) < min(length):
             raise damaged(path, "it is shorter than its header")
-        kind: Any = nibabel.Nifti2Header if 540 in length else nibabel.Nifti1Header
+        kind = _Nifti2 if 540 in length else _Nifti1
         if not kind.may_contain_header(block):
-            return nibabel.Spm2AnalyzeHeader(block[: kind.sizeof_hdr], check=False)
+            return _Analyze(block[: kind.sizeof_hdr], check=False)
         header = kind(block[: kind.sizeof_hdr], check=False)
         # Many files have other bytes where extensions could be, and the pixels do not depend on them.
         with contextlib.suppress(HeaderDataError, ValueError):
@@ -93,21 +98,14 @@ def _read_header(path: Path) -> Any:
 
 def _from_analyze(analyze: Any, path: Path, pixels: Path) -> Any:
     """A NIfTI header with the same meaning, which has SPM's scale and origin where the file does."""
-    header: Any = nibabel.nifti1.Nifti1PairHeader(endianness=analyze.endianness)
+    header = _Nifti1(endianness=analyze.endianness)
     for field in ("dim", "datatype", "pixdim", "vox_offset", "descrip"):
         header[field] = analyze[field]
     header.set_slope_inter(*analyze.get_slope_inter())
-    if not np.all(np.abs(analyze["pixdim"][1 : 1 + min(analyze["dim"][0], 3)]) > 0):
-        return header
     files = {"header": path, "image": pixels, "mat": _beside(path, ".mat")}
-    kind: Any = nibabel.Spm2AnalyzeImage
-    affine = kind.from_file_map(kind.make_file_map({role: str(file) for role, file in files.items()})).affine
     if files["mat"].exists() or analyze["origin"][:3].any():
-        header.set_qform(affine, "aligned")
-        header.set_sform(affine, "scanner")
-    else:
-        # With no origin, ITK puts the first pixel at 0 and nibabel the middle one. Each finds its own form.
-        header.set_qform(nibabel.affines.from_matvec(affine[:3, :3]), "scanner")
+        kind: Any = nibabel.Spm2AnalyzeImage
+        affine = kind.from_file_map(kind.make_file_map({role: str(file) for role, file in files.items()})).affine
         header.set_sform(affine, "aligned")
     return header
 
@@ -165,7 +163,7 @@ def open_file(path: Path) -> ImageFile:
     if not header_path.exists():
         raise unreadable(path, "it has no .hdr file beside it")
     header = _read_header(header_path)
-    is_nifti = isinstance(header, nibabel.Nifti1Header)
+    is_nifti = isinstance(header, _Nifti1)
     is_single = is_nifti and header["magic"] == header.single_magic
     if is_single and header_path == path:
         pixels_path = path
@@ -210,7 +208,7 @@ def open_file(path: Path) -> ImageFile:
     step = float(header["pixdim"][4]) if volumes > 1 and 0 < header["pixdim"][4] < math.inf else None
     seconds = _TIME_CODES.get(header["xyzt_units"] & _TIME_BITS)
     described = Header(
-        is_anatomical=is_nifti and bool(header["qform_code"] > 0 or header["sform_code"] > 0),
+        is_anatomical=bool(header["qform_code"] > 0 or header["sform_code"] > 0),
         time_step=step * seconds if step and seconds else None,
         bare_step=None if seconds else step,
         fields={"nifti": _Kept(header, raster)},
@@ -264,7 +262,7 @@ def _set_forms(header: Any, raster: Raster) -> None:
 
 
 def _header_of(raster: Raster) -> Any:
-    header: Any = nibabel.Nifti1Header()
+    header = _Nifti1()
     header.set_data_dtype(raster.pixels.dtype)
     lengths = [*(*raster.size, 1)[:3], raster.volumes, raster.components or 1, 1, 1]
     header["dim"] = [5 if raster.components else 4 if raster.is_series else raster.dimension, *lengths]

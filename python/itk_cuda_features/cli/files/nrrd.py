@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import nrrd
+import nrrd  # type: ignore[import-untyped, unused-ignore]
 import numpy as np
 
 from ..._layout import Grid, Pixels
@@ -129,7 +129,8 @@ def _stored_type(path: Path, fields: dict[str, Any]) -> np.dtype[Any]:
         raise unreadable(path, f'its encoding, "{fields["encoding"]}", is none of raw, gzip, bzip2, ascii and hex')
     if fields["type"] == "block" or fields["type"] not in nrrd.reader._TYPEMAP_NRRD2NUMPY:
         raise unreadable(path, f'no filter takes its type of pixel, "{fields["type"]}"')
-    return np.dtype(nrrd.reader._determine_datatype(fields))
+    dtype: np.dtype[Any] = nrrd.reader._determine_datatype(fields)
+    return dtype
 
 
 def _read_values(path: Path, text: _Text, dtype: np.dtype[Any]) -> Array:
@@ -145,20 +146,12 @@ def _read_values(path: Path, text: _Text, dtype: np.dtype[Any]) -> Array:
                 start = stream.tell()
                 stream.seek(start + skip if skip >= 0 else max(start, stream.seek(0, io.SEEK_END) - part.nbytes))
                 if encoding in _TEXT:
-                    _fill_from_text(data_path, stream.read(), part)
+                    text_headers.fill(data_path, stream.read(), part)
                 elif encoding == "hex":
                     streams.fill(data_path, io.BytesIO(bytes.fromhex("".join(stream.read().decode().split()))), part)
                 else:
                     streams.fill(data_path, stream, part)
     return values if dtype.isnative else values.byteswap(inplace=True)
-
-
-def _fill_from_text(path: Path, text: bytes, values: Array) -> None:
-    numbers = text_headers.numbers_in(path, text, values.size)
-    with np.errstate(invalid="ignore"):
-        values[:] = numbers
-    if values.dtype.kind != "f" and not np.array_equal(values, numbers):
-        raise unreadable(path, f"it holds the number {numbers[values != numbers][0]:g}, which is no {values.dtype}")
 
 
 class _Axes(NamedTuple):

@@ -157,7 +157,10 @@ class Input:
                     f"{described(self._file.raster)}."
                 )
             return raster._replace(kind=Pixels.FIELD)
-        if not raster.components or (takes_vectors and self._channel is None):
+        if takes_vectors and (self._channel is not None or not raster.components):
+            content = described(self._file.raster) if self._channel is None else "scalars in each channel"
+            raise Failure(f"{quoted(self._path)} holds {content}, and this filter takes vectors.")
+        if not raster.components or takes_vectors:
             return raster
         if self._channel is None and raster.kind is not Pixels.COLOURS:
             if takes_tensors and raster.kind is not Pixels.GRADIENTS:

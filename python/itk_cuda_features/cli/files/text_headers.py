@@ -43,13 +43,17 @@ def require_data_files(path: Path, files: Sequence[Path], count: int) -> None:
             raise unreadable(path, f"its pixels, {quoted(file)}, are missing")
 
 
-def numbers_in(path: Path, text: bytes, count: int) -> Array:
-    """Pixels that are written as text. Decimal commas show in that there are more numbers than pixels."""
+def fill(path: Path, text: bytes, values: Array) -> None:
+    """Reads pixels that are written as text. Decimal commas show in that there are more numbers than pixels."""
     words = text.replace(b",", b" ").split()
-    if len(words) != count and b"," in text:
+    if len(words) != values.size and b"," in text:
         raise unreadable(path, "its pixels have commas, which may be decimal commas. Write decimal points")
-    if len(words) < count:
-        raise too_short(path, len(words), count, "numbers")
-    if len(words) > count:
-        raise unreadable(path, f"it holds {len(words)} numbers, and its header describes {count}")
-    return np.array(words, np.float64)
+    if len(words) < values.size:
+        raise too_short(path, len(words), values.size, "numbers")
+    if len(words) > values.size:
+        raise unreadable(path, f"it holds {len(words)} numbers, and its header describes {values.size}")
+    numbers = np.array([float(word.decode(errors="replace")) for word in words])
+    with np.errstate(invalid="ignore"):
+        values[:] = numbers
+    if values.dtype.kind != "f" and not np.array_equal(values, numbers):
+        raise unreadable(path, f"it holds the number {numbers[values != numbers][0]:g}, which is no {values.dtype}")
