@@ -85,7 +85,7 @@ def _answer(call: Call, inputs: Sequence[Input], computed: Computed, out: Any, t
     note = plan.note(found, lambda: backend.to_numpy(computed.result)) if plan.note and has_pixels else ""
     raster = model.wrapped(computed.result if target is None else target, call)
     is_rounded = plan.interpolates and not is_real(call.returned)
-    return Outcome(raster, tuple(further), plan.look, is_rounded, computed.on_gpu, note)
+    return Outcome(raster, tuple(further), plan.look, is_rounded, plan.reach is not None, computed.on_gpu, note)
 
 
 def _lazily(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], options: Options, call: Call) -> Any:

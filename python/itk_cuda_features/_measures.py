@@ -216,13 +216,19 @@ def _over_scales(
     )
 
 
-def plan_multiscale(layout: Layout, is_sato: bool, of_measure: tuple[Any, ...], *of_scales: Any) -> Plan:
+def plan_multiscale(
+    layout: Layout, measure: str, frangi: dict[str, Any], sato: dict[str, Any], dark: bool, *of_scales: Any
+) -> Plan:
+    is_sato = check.choice("measure", measure, ("objectness", "vesselness"))
+    for name, value in (frangi if is_sato else sato).items():
+        if value != (multiscale.__kwdefaults__ or {})[name]:
+            raise ValueError(f"{name} does not apply to measure={measure!r}.")
     if is_sato:
-        alpha1, alpha2, dark = of_measure
-        return _for_dark(layout, _over_scales(layout, _vesselness(layout, alpha1, alpha2), *of_scales), dark)
+        return _for_dark(layout, _over_scales(layout, _vesselness(layout, **sato), *of_scales), dark)
     if _is_slice(layout):
-        return _of_slice(layout, plan_multiscale(layout.in_plane(), False, of_measure, *of_scales))
-    return _of_objects(_over_scales(layout, _objectness(layout, *of_measure), *of_scales), of_measure[0])
+        return _of_slice(layout, plan_multiscale(layout.in_plane(), measure, frangi, sato, dark, *of_scales))
+    plan = _over_scales(layout, _objectness(layout, dark=dark, **frangi), *of_scales)
+    return _of_objects(plan, frangi["object_dimension"])
 
 
 def multiscale(
@@ -263,7 +269,7 @@ def multiscale(
         alpha1: Sato's weight of the third eigenvalue where it is negative.
         alpha2: Sato's weight of the third eigenvalue where it is positive.
         approximate: Filter doubles and 32-bit integers in float, which is faster and good to 1e-3.
-        return_scales: Also give the sigma at which each pixel's measure is largest, or 0 where it is 0 at all.
+        return_scales: Also give the sigma at which each pixel's measure is largest, or 0 where no scale has any.
 
     >>> tube = np.zeros((21, 21, 21), np.float32)
     >>> tube[:, 9:12, 9:12] = 100
@@ -271,10 +277,6 @@ def multiscale(
     10
     """
     frangi = dict(object_dimension=object_dimension, alpha=alpha, beta=beta, gamma=gamma, unscaled=unscaled)
-    is_sato = check.choice("measure", measure, ("objectness", "vesselness"))
-    for name, value in (frangi if is_sato else dict(alpha1=alpha1, alpha2=alpha2)).items():
-        if value != (multiscale.__kwdefaults__ or {})[name]:
-            raise ValueError(f"{name} does not apply to measure={measure!r}.")
-    of_measure = (alpha1, alpha2, dark) if is_sato else (object_dimension, alpha, beta, gamma, dark, unscaled)
+    sato = dict(alpha1=alpha1, alpha2=alpha2)
     of_scales = sigma_min, sigma_max, steps, approximate, return_scales
-    return apply(plan_multiscale, image, options, is_sato, of_measure, *of_scales)
+    return apply(plan_multiscale, image, options, measure, frangi, sato, dark, *of_scales)

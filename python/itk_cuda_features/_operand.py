@@ -29,6 +29,8 @@ class Outcome(NamedTuple):
     look: Look | None
     #: Whether the filter rounded to its input's integers, which it would not do for reals.
     is_rounded: bool
+    #: Whether a pixel's result depends only on its neighbours, so that chunks can be filtered.
+    is_local: bool
     on_gpu: bool
     #: A line that tells what the filter found, or "".
     note: str

@@ -123,7 +123,7 @@ def test_docstring_has_an_example_that_runs(name):
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 @pytest.mark.filterwarnings("ignore::itk_cuda_features.FallbackWarning")
 def test_samples_of_the_manual_run(page, tmp_path, monkeypatch):
-    samples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    samples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert samples
     if any("dask" in sample for sample in samples):
         pytest.importorskip("zarr")

@@ -14,7 +14,7 @@ import itk_cuda_features as icf
 
 
 def rows_of_the_manual():
-    table = (ROOT / "docs" / "python.md").read_text().partition("| Functions |")[2].partition("\n\n")[0]
+    table = (ROOT / "docs" / "python.md").read_text("utf-8").partition("| Functions |")[2].partition("\n\n")[0]
     for line in table.splitlines()[2:]:
         names, _, _, *cells = (cell.strip() for cell in line.strip("|").split("|"))
         for name in re.findall("`(.*?)`", names):

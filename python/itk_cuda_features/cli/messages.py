@@ -1,17 +1,22 @@
 # SPDX-License-Identifier: Apache-2.0
 """What the program says. Whatever comes from a file or a name reaches the terminal as text, never as an escape."""
 
+import contextlib
 import os
 import sys
 import threading
+from collections.abc import Iterator, Sequence
 from typing import TextIO
 
+from .. import _progress
+from .._core import Error
 from .._layout import Pixels
 from .._raster import Raster
 
 PROGRAM = "itk-cuda-features"
 
 _lock = threading.Lock()
+_bars: list[_progress.Bar] = []
 _warned: set[str] = set()
 
 
@@ -41,18 +46,41 @@ def described_pixels(raster: Raster) -> str:
     return f"pixels of {raster.components} {name} components" if raster.components else f"{name} pixels"
 
 
-def _print(line: str, stream: TextIO) -> None:
-    with _lock:
-        print(as_text(line), file=stream, flush=True)
+def cause_of(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory."
+    return str(error) if isinstance(error, (Failure, Error)) else f"{type(error).__name__}: {error}"
+
+
+def _print(lines: Sequence[str], stream: TextIO) -> None:
+    # The results matter more than their report, so a closed pipe ends no run.
+    with _lock, contextlib.suppress(OSError):
+        for bar in _bars:
+            bar.clear()
+        print(*map(as_text, lines), sep="\n", file=stream, flush=True)
 
 
 def tell(*lines: str) -> None:
-    for line in lines:
-        _print(line, sys.stdout)
+    _print(lines, sys.stdout)
 
 
 def complain(message: str) -> None:
-    _print(f"{PROGRAM}: {' '.join(message.splitlines())}", sys.stderr)
+    _print([f"{PROGRAM}: {' '.join(message.splitlines())}"], sys.stderr)
+
+
+@contextlib.contextmanager
+def progress(label: str) -> Iterator[None]:
+    """Shows how far the filters within are, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    _bars.append(bar := _progress.Bar(label))
+    try:
+        with _progress.reported_to(bar):
+            yield
+    finally:
+        bar.clear()
+        _bars.remove(bar)
 
 
 def warn(message: str) -> None:

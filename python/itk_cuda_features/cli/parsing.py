@@ -1,0 +1,125 @@
+# SPDX-License-Identifier: Apache-2.0
+"""From the words of a command line to a request. A word that cannot be right for any input is a usage error."""
+
+import itertools
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+from click import Choice, Option, UsageError
+
+from . import usage
+from .commands import Command, every_command, is_further, option_for
+from .messages import quoted, tell
+from .option_types import PATH, Numbers
+from .probes import probe
+from .request import Request, Stage
+
+_HELP = ("-h", "--help")
+_TYPES = {name: name for name in ("uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64")}
+_TYPES |= {"short": "int16", "float": "float32", "double": "float64"}
+_INDEX = Numbers(whole=True, least=0)
+
+RUN_OPTIONS = [
+    Option(["--cpu"], is_flag=True, help="Run the CPU's code."),
+    Option(["--compare"], is_flag=True, help="Report the error and the speed-up against the CPU's code."),
+    Option(["--device"], type=_INDEX, help="The CUDA device, from 0."),
+    Option(["--channel"], type=_INDEX, help="Filter one component, or one volume of a series, from 0."),
+    Option(["--series"], type=Numbers(whole=True, least=1), help="Choose a series of a DICOM folder, from 1."),
+    Option(
+        ["--spacing"],
+        type=Numbers(per_axis=True, least=sys.float_info.min),
+        metavar="X,Y[,Z]",
+        help="Replace the spacing of the inputs.",
+    ),
+    Option(["--components"], type=Choice(["lps", "ras", "grid", "pixels"]), help="The axes of the input's vectors."),
+    Option(["--replace-non-finite"], type=Numbers(), help="Read NaN and infinity as this value."),
+    Option(
+        ["--type"],
+        type=Choice(list(_TYPES)),
+        metavar="TYPE",
+        help="The output's type: uint8, int8, uint16, int16, uint32, int32, float or double. Integers are rounded and "
+        "saturate, and their whole range is the default of a filter's --minimum and --maximum.",
+    ),
+    Option(["--keep-type"], is_flag=True, help="Write the input's type, in the same way."),
+    Option(["--compress"], is_flag=True, help="Compress NRRD, MetaImage or TIFF output."),
+    Option(["--no-clobber"], is_flag=True, help="Replace no file that exists."),
+    Option(["--preview"], type=PATH, help="Also write a PNG figure of the input and the result."),
+    Option(["--output-dir"], type=PATH, help="Take every file for an input, and write the results into this folder."),
+    Option(["--extension"], type=PATH, metavar="TEXT", help="That of the results in that folder, such as .nii.gz."),
+]
+
+
+def _answer(text: str) -> NoReturn:
+    tell(*text.splitlines())
+    raise click.exceptions.Exit(0)
+
+
+def _given(command: Command, words: Sequence[str]) -> dict[str, Any]:
+    """The options that the words give, and their files."""
+    parameters = [click.Argument(["files"], nargs=-1, type=PATH), *command.options(), *RUN_OPTIONS]
+    context = click.Command(command.name, params=parameters, add_help_option=False).make_context(None, list(words))
+    is_given = click.core.ParameterSource.COMMANDLINE
+    return {name: value for name, value in context.params.items() if context.get_parameter_source(name) is is_given}
+
+
+def _stage_of(command: Command, given: Mapping[str, Any]) -> Stage:
+    own = [name for name in command.keywords if name in given]
+    keywords = {name: given[name] for name in own if not is_further(name)}
+    if (refusal := probe(command, keywords, 3).refusal) and probe(command, keywords, 2).refusal:
+        raise UsageError(command.in_options(str(refusal)))
+    return Stage(command, keywords, {name: given[name] for name in own if is_further(name)})
+
+
+def _check(request: Request) -> None:
+    for one, other in ("compare", "cpu"), ("device", "cpu"), ("type", "keep_type"):
+        if getattr(request, other) and getattr(request, one) is not None and getattr(request, one) is not False:
+            raise UsageError(f"{option_for(one)} excludes {option_for(other)}.")
+    is_batch, needed, given = request.output_dir is not None, request.inputs_of_a_job, len(request.files)
+    if request.extension and not is_batch:
+        raise UsageError("--extension does not apply without --output-dir.")
+    if given == 0 or (is_batch and given < needed):
+        raise UsageError(f"An input is required; this run reads {needed}.")
+    if not is_batch and given <= needed:
+        raise UsageError(f"An output is required, after {needed} input{'s' * (needed > 1)}.")
+    if not is_batch and given > needed + 1:
+        extra = quoted(request.files[needed + 1])
+        raise UsageError(f"{extra} is one file too many. Several inputs need --output-dir.")
+
+
+def parse(words: Sequence[str]) -> Request:
+    """Raises click's Exit if the words only ask for help, which it has then printed."""
+    commands = every_command()
+    if not words:
+        print(usage.of_program(commands.values()), file=sys.stderr)
+        raise click.exceptions.Exit(UsageError.exit_code)
+    if words[0] in _HELP:
+        _answer(usage.of_program(commands.values()))
+    if words[0] in ("--info", "--version"):
+        _answer("\n".join(usage.info()) if words[0] == "--info" else usage.VERSION)
+
+    parts = [list(group) for is_plus, group in itertools.groupby(words, "+".__eq__) if not is_plus]
+    if len(parts) != words.count("+") + 1:
+        raise UsageError("A + goes between two filters.")
+    stages: list[Stage] = []
+    files: list[Path] = []
+    of_run: dict[str, Any] = {}
+    for name, *rest in parts:
+        if name not in commands:
+            place = "The argument after +" if stages else "The first argument"
+            raise UsageError(f"{place} must be a filter, not {quoted(name)}. --help lists them.")
+        if any(word in _HELP for word in itertools.takewhile("--".__ne__, rest)):
+            _answer(usage.of_command(commands[name], RUN_OPTIONS))
+        given = _given(commands[name], rest)
+        files += given.pop("files", ())
+        stages.append(_stage_of(commands[name], given))
+        for option in given.keys() - commands[name].keywords.keys():
+            if of_run.setdefault(option, given[option]) != given[option]:
+                raise UsageError(f"{option_for(option)} is for the whole run, and is given twice.")
+    if "type" in of_run:
+        of_run["type"] = _TYPES[of_run["type"]]
+    request = Request(stages, files, **of_run)
+    _check(request)
+    return request

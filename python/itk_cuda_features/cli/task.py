@@ -1,0 +1,199 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Carries out one job in steps that may run on different threads: open, read, filter, write and compare."""
+
+import contextlib
+import dataclasses
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from .._layout import Pixels
+from .._operand import Outcome
+from .._plan import Look
+from .._raster import Raster
+from . import filtering, reports
+from .chain import Chain
+from .files import Choices, Claims, Input, Output, SideFile
+from .files.model import unwritable
+from .jobs import OUTPUT, PREVIEW, Job, Role
+from .messages import Failure, described, described_pixels, progress, quoted, tell, warn
+from .reports import Stopwatch, duration
+from .request import Request
+
+_GIB = 2**30
+
+
+class Task:
+    """Making one reads the headers, and checks all that can be known before the pixels are read."""
+
+    def __init__(self, request: Request, job: Job, claims: Claims) -> None:
+        stopwatch = Stopwatch()
+        self._request, self._job = request, job
+        self._inputs: dict[int, Input] = {}
+        self._chain = Chain(request, self._unread, [quoted(path) for path in job.inputs])
+        if request.components and not any(each.has_vectors for each in self._inputs.values()):
+            raise Failure("--components does not apply to an input that is not read as vectors in space.")
+        if request.channel is not None and self._inputs[0].raster.kind is Pixels.FIELD:
+            raise Failure("--channel does not apply to a field.")
+        self._rasters = [self._inputs[i].raster for i in range(len(job.inputs))]
+        self._images: dict[Role, tuple[Output, Raster]] = {}
+        self._side_files: dict[Role, SideFile] = {}
+        for role, path in job.outputs.items():
+            self._claim(role, path, claims)
+        #: Whether the pixels go from file to file in chunks, and are never in memory as a whole.
+        self.is_lazy = self._can_be_lazy()
+        #: The most memory that the job holds at one time.
+        self.bytes = 0 if self.is_lazy else self._bytes_in_memory()
+        self._require_memory()
+        for output, planned in self._images.values():
+            output.require_holds(planned)
+        self._seconds_to_open = stopwatch.seconds
+        self._lines: list[str] = []
+
+    def _unread(self, number: int, takes: Pixels) -> Raster:
+        if number not in self._inputs:
+            request, path = self._request, self._job.inputs[number]
+            spacing = (request.spacing,) if isinstance(request.spacing, float) else request.spacing
+            choices = Choices(request.channel, request.series, spacing, request.components, request.replace_non_finite)
+            # Of several inputs, --series is for those that are folders.
+            if not path.is_dir() and any(each.is_dir() for each in self._job.inputs):
+                choices = dataclasses.replace(choices, series=None)
+            self._inputs[number] = Input(path, choices, takes, self._inputs[0].raster.unit if number else None)
+        return self._inputs[number].raster.volume(0)
+
+    def _claim(self, role: Role, path: Path, claims: Claims) -> None:
+        if self._request.output_dir:
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise unwritable(path, (error.strerror or "its folder cannot be made").lower()) from error
+        if role == PREVIEW and path.suffix.lower() != ".png":
+            raise unwritable(path, "a preview's extension is .png")
+        if role == OUTPUT:
+            planned = filtering.planned_result(self._chain, self._rasters)
+        elif isinstance(role, tuple) and role[1] != "return_table":
+            planned = filtering.over_volumes(self._further(self._chain.planned, role), self._rasters)
+        else:
+            self._side_files[role] = SideFile(path, claims)
+            return
+        self._images[role] = Output(path, self._request.compress, claims), planned
+
+    def _further(self, outcomes: Sequence[Outcome], role: tuple[int, str]) -> Any:
+        number, keyword = role
+        return outcomes[number].further[list(self._request.stages[number].further).index(keyword)]
+
+    def _can_be_lazy(self) -> bool:
+        return (
+            all(each.is_lazy for each in self._inputs.values())
+            and all(output.takes_lazy for output, _ in self._images.values())
+            and all(outcome.is_local for outcome in self._chain.planned)
+            and not any(stage.further for stage in self._request.stages)
+            and not self._request.compare
+        )
+
+    def _bytes_in_memory(self) -> int:
+        inputs = sum(max(each.peak_bytes, each.raster.pixels.nbytes) for each in self._inputs.values())
+        copies = [max(output.copies(planned), self._request.compare) for output, planned in self._images.values()]
+        results = [planned.pixels.nbytes for _, planned in self._images.values()]
+        between = self._chain.planned if self._chain.wanted else self._chain.planned[:-1]
+        largest = max((outcome.raster.pixels.nbytes for outcome in between), default=0)
+        return int(inputs + largest + sum(size * (1 + count) for size, count in zip(results, copies, strict=True)))
+
+    def _require_memory(self) -> None:
+        if self.bytes > (memory := _core.host_memory()):
+            advice = " From OME-Zarr to OME-Zarr, a filter that needs only a pixel's neighbours works in chunks."
+            raise Failure(
+                f"{quoted(self._job.inputs[0])} claims {described(self._rasters[0])}. With the result they need "
+                f"{self.bytes / _GIB:.4g} GiB of memory, and there are {memory / _GIB:.4g} GiB."
+                f"{advice if self._inputs[0].is_lazy else ''}"
+            )
+
+    def read(self) -> None:
+        for number, path in enumerate(self._job.inputs):
+            stopwatch, opened = Stopwatch(), self._inputs[number]
+            raster = opened.read()
+            self._rasters[number] = raster if self.is_lazy else raster._replace(pixels=np.asarray(raster.pixels))
+            seconds = stopwatch.seconds + (0 if number else self._seconds_to_open)
+            self._lines.append(
+                f"{'Opened' if self.is_lazy else 'Read'} {described(raster)}, {opened.spacing_text} apart, from "
+                f"{quoted(path)} in {duration(seconds)}."
+            )
+
+    def filter(self, seconds_waited: float) -> None:
+        if self.is_lazy:
+            self._filtered = filtering.lazily(self._chain, self._rasters, self._request.cpu)
+            self._lines.append("Each chunk is filtered as it is written.")
+            return
+        self._filtered, seconds = self._timed("Filtering", self._request.cpu)
+        for volume, outcomes in enumerate(self._filtered.outcomes):
+            start = f"Volume {volume}. " if self._filtered.result.is_series else ""
+            self._lines += [start + outcome.note for outcome in outcomes if outcome.note]
+        on_gpu = self._on_gpu()
+        where = "on the GPU" if all(on_gpu) else "partly on the CPU" if any(on_gpu) else "on the CPU"
+        waited = any(on_gpu) and seconds_waited >= 0.001
+        waiting = f", after waiting {duration(seconds_waited)} for CUDA to start" if waited else ""
+        self._lines.append(f"Filtered {where} in {duration(seconds)}{waiting}.")
+
+    def _timed(self, label: str, on_cpu: bool) -> tuple[filtering.Filtered, float]:
+        stopwatch = Stopwatch()
+        with progress(label):
+            return filtering.in_memory(self._chain, self._rasters, on_cpu), stopwatch.seconds
+
+    def _on_gpu(self) -> list[bool]:
+        return [outcome.on_gpu for outcomes in self._filtered.outcomes for outcome in outcomes]
+
+    @contextlib.contextmanager
+    def _reported(self, role: Role, what: str) -> Iterator[None]:
+        stopwatch, path = Stopwatch(), self._job.outputs[role]
+        replacing = ", replacing the file that was there," if os.path.exists(path) else ""
+        yield
+        tell(*self._lines, f"Wrote {what} to {quoted(path)}{replacing} in {duration(stopwatch.seconds)}.")
+        self._lines.clear()
+
+    def write(self) -> None:
+        for role, (output, planned) in self._images.items():
+            computing = filtering.computing_chunks() if self.is_lazy else contextlib.nullcontext()
+            with self._reported(role, described_pixels(planned)), computing:
+                output.write(self._further_image(role, planned) if isinstance(role, tuple) else self._filtered.result)
+        if misfits := self._filtered.conversion.misfits:
+            warn(
+                f"{misfits} values of {quoted(self._job.outputs.get(OUTPUT, self._job.name))} do not fit "
+                f"{described_pixels(self._filtered.result)}. They are the nearest that do, and NaN is 0."
+            )
+        for role, file in self._side_files.items():
+            with self._reported(role, "a preview" if role == PREVIEW else "a table"), file.staged() as path:
+                if isinstance(role, tuple):
+                    tables = [self._further(outcomes, role) for outcomes in self._filtered.outcomes]
+                    result = filtering.over_volumes(self._chain.planned[role[0]].raster, self._rasters)
+                    reports.write_table(path, tables, result)
+                else:
+                    self._draw(path)
+
+    def _further_image(self, role: tuple[int, str], planned: Raster) -> Raster:
+        volumes = [self._further(outcomes, role).pixels for outcomes in self._filtered.outcomes]
+        return planned._replace(pixels=np.stack(volumes) if planned.is_series else volumes[0])
+
+    def _draw(self, path: Path) -> None:
+        from . import figures
+
+        look = next((each.look for each in reversed(self._chain.planned) if each.look), Look.SLICES)
+        source, *others = (raster.volume(0) for raster in self._rasters)
+        titles = self._job.inputs[0].name, " + ".join(stage.command.name for stage in self._request.stages)
+        moving = others[0] if look is Look.REGISTRATION else None
+        figures.draw(path, source, self._filtered.result.volume(0), look, titles, moving)
+
+    def compare(self) -> None:
+        if not any(self._on_gpu()):
+            tell("Not compared, since the filter itself ran on the CPU.")
+            return
+        on_gpu = self._timed("Again", False)[1]
+        reference, on_cpu = self._timed("On the CPU", True)
+        tell(
+            reports.difference(self._filtered.result.pixels, reference.result.pixels),
+            f"Speed-up: {on_cpu / on_gpu:.1f} x ({duration(on_cpu)} on the CPU, {duration(on_gpu)} on the GPU once "
+            "CUDA has started).",
+        )
