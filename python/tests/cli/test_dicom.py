@@ -233,8 +233,11 @@ def test_ultrasound_has_a_spacing_only_if_its_regions_agree(capfd):
 
 
 def test_a_mosaic_is_a_volume():
-    Path("in.dcm").write_bytes(gzip.decompress((SIEMENS / "siemens_dwi_0.dcm.gz").read_bytes()))
-    raster, dataset = read("in.dcm"), pydicom.dcmread("in.dcm")
+    with gzip.open(SIEMENS / "siemens_dwi_0.dcm.gz") as file:
+        dataset = pydicom.dcmread(file)
+    # The sample's own pixels are all 0.
+    dataset.PixelData = np.random.default_rng(0).integers(0, 4096, (896, 896), np.uint16).tobytes()
+    raster = read(save(dataset))
     assert raster.size == (128, 128, 48)
     assert np.array_equal(raster.pixels[9], dataset.pixel_array[128:256, 256:384])
     assert np.allclose(raster.grid.origin, [-115, -135.03, -78.71], atol=0.01)
@@ -334,6 +337,7 @@ def test_what_is_no_image_is_named(name, kind):
     assert kind in message
 
 
+@pytest.mark.filterwarnings("ignore:Invalid value for VR")
 def test_a_truncated_slice_is_never_left_out():
     last = Path(scan(), "IM95").rename("scan/IM95.dcm")
     content = last.read_bytes()

@@ -91,11 +91,13 @@ def test_ways_to_store_a_stack(options):
     assert np.array_equal(read().pixels, PAGES)
 
 
-@pytest.mark.parametrize("block", [np.s_[0], np.s_[:6]])
-def test_a_stack_that_was_appended_piece_by_piece(block):
-    for piece in PAGES.reshape(-1, *PAGES[block].shape):
-        tifffile.imwrite("in.tif", piece, append=True, compression="zlib" if piece.flat[0] else None)
+def test_appended_pages_are_a_stack_and_appended_volumes_are_not():
+    for page in PAGES:
+        tifffile.imwrite("in.tif", page, append=True, compression="zlib" if page.flat[0] else None)
     assert np.array_equal(read().pixels, PAGES)
+    for volume in np.split(PAGES, 2):
+        tifffile.imwrite("two.tif", volume, append=True)
+    assert "several images" in refusal("two.tif")
 
 
 @pytest.mark.parametrize(
@@ -162,7 +164,7 @@ def test_colours(planes):
         ("ImageJ=1.54f\nimages=4\nslices=4\nunit=\\u00B5m\nspacing=2.5\n", 4, (2, "none"), (0.5, 0.5, 2.5), 1e-3),
         ("ImageJ=1.54f\nimages=4\nunit=nm\nzunit=micron\nspacing=0.05\n", 4, (0.25, "none"), (4, 4, 50), 1e-6),
         ("ImageJ=1.54f\nimages=4\nunit=cm\nspacing=0.3\n", 4, (20, "centimeter"), (0.5, 0.5, 3), 1),
-        ("ImageJ=1.54f\nimages=4\nspacing=3\n", 4, (2, "none"), (0.5, 0.5, 3), None),
+        ("ImageJ=1.54f\nimages=4\nspacing=3\n", 4, (1, "none"), (1, 1, 3), None),
         (
             ome('SizeZ="4" PhysicalSizeX="0.2" PhysicalSizeY="0.3" PhysicalSizeZ="900" PhysicalSizeZUnit="nm"'),
             4,
@@ -208,10 +210,11 @@ def raster_of(pixels, dimension=3, **more):
     return Raster(pixels, grid, **{"unit": 1.0, "header": Header()} | more)
 
 
+@pytest.mark.parametrize(("width", "unit"), [(3, 1.0), (1, None)])
 @pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i2", "f4"])
-def test_planes_are_written_one_after_the_other(dtype):
-    pixels = PAGES[:3, :, :3].astype(dtype)
-    tiff.write(Path("out.tif"), raster_of(pixels), compress=False)
+def test_planes_are_written_one_after_the_other(dtype, width, unit):
+    pixels = PAGES[:3, :, :width].astype(dtype)
+    tiff.write(Path("out.tif"), raster_of(pixels, unit=unit), compress=False)
     with tifffile.TiffFile("out.tif") as file:
         assert (len(file.pages), file.imagej_metadata["images"]) == (3, 3)
         start = file.pages[0].dataoffsets[0]

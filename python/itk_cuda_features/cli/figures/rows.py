@@ -99,7 +99,10 @@ def _fullest_slices(points: Raster) -> list[int]:
 
 
 def _overlay(fixed: Row, title: str, moving: list[Array], window: tuple[float, float], name: str) -> Row:
-    """Grey where the two images agree. Each has its own window, since their intensities may differ."""
+    """Grey where the two images agree."""
+    # Two windows that differ a little would tint everything. Images with unlike intensities need one each.
+    if np.allclose(window, fixed.window, rtol=0, atol=0.25 * np.ptp(fixed.window)):
+        window = fixed.window
     planes = [
         np.stack(
             [(plane - low) / (high - low) for plane, (low, high) in ((one[..., 0], fixed.window), (two, window))], -1

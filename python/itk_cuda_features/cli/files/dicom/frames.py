@@ -38,7 +38,7 @@ class NoImage(Failure):
 class Tags:
     """Finds a tag in a frame's own functional groups, then in the shared ones, and then in its file."""
 
-    def __init__(self, dataset: pydicom.Dataset, *groups: pydicom.Dataset) -> None:
+    def __init__(self, dataset: pydicom.FileDataset, *groups: pydicom.Dataset) -> None:
         self.dataset = dataset
         self._holders: dict[int, pydicom.Dataset] = {}
         for group in groups:
@@ -102,8 +102,9 @@ def blaming(path: Path, blame: Callable[[Path, str], Failure] = damaged) -> Iter
         raise blame(path, " ".join(cause.split()).rstrip(".")) from error
 
 
-def load(path: Path, defer_size: int | None = None) -> pydicom.FileDataset:
-    dataset = pydicom.dcmread(path, defer_size=defer_size, force=True)
+def _load(path: Path) -> pydicom.FileDataset:
+    """Long values, such as the pixels, are read when they are first used."""
+    dataset = pydicom.dcmread(path, defer_size=1024, force=True)
     if not dataset.file_meta.get("TransferSyntaxUID"):
         is_implicit, is_little = dataset.original_encoding
         explicit = uid.ExplicitVRLittleEndian if is_little else uid.ExplicitVRBigEndian
@@ -181,9 +182,8 @@ def _stacked(first: Frame, count: int) -> list[Frame]:
 
 def _tiles(mosaic: Frame) -> list[Frame]:
     """The slices of a Siemens mosaic."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        from nibabel.nicom import dicomwrappers
+    warnings.filterwarnings("ignore", "The DICOM readers are highly experimental")
+    from nibabel.nicom import dicomwrappers
 
     wrapper: Any = dicomwrappers.wrapper_from_data(mosaic.tags.dataset)  # type: ignore[no-untyped-call]
     distance = mosaic.tags.number("SpacingBetweenSlices", "SliceThickness")
@@ -206,7 +206,7 @@ def frames_of(path: Path) -> list[Frame]:
             raise damaged(path, "it ends before its header")
         raise unreadable(path, "it is not a DICOM file, whatever its extension says")
     with blaming(path):
-        dataset = load(path, defer_size=1024)
+        dataset = _load(path)
     with blaming(path, unparsed):
         _require_pixels(path, dataset)
         count = int(dataset.get("NumberOfFrames") or 1)

@@ -28,7 +28,7 @@ _MOST_THREADS = 8
 
 def _identity(frame: Frame, details: tuple[str, ...]) -> str:
     dataset = frame.tags.dataset
-    text = "".join(str(dataset.get(keyword) or "") for keyword in details)
+    text = "".join(str(value) for keyword in details if (value := dataset.get(keyword)) is not None)
     return f"{dataset.get('SeriesInstanceUID')}.{re.sub('[^.0-9A-Za-z]', '', text)}"
 
 
@@ -40,7 +40,8 @@ def _images_in(files: list[Path], path: Path) -> list[list[Frame]]:
         except NoImage as kind:
             others.add(str(kind))
     if not images:
-        raise unreadable(path, f"it holds no image, only DICOM of another kind: {', '.join(sorted(others))}")
+        hint = ". Subfolders are not searched" if path.is_dir() else ""
+        raise unreadable(path, f"it holds no image, only DICOM of another kind: {', '.join(sorted(others))}{hint}")
     return images
 
 
@@ -69,9 +70,11 @@ def _read(frames: list[Frame], meanings: list[Meaning], pixels: Unread, plane: t
     for index, frame in enumerate(frames):
         places[frame.path][frame.number].append(index)
 
+    datasets = {frame.path: frame.tags.dataset for frame in frames}
+
     def read_file(path: Path) -> None:
         with blaming(path, unparsed):
-            for number, stored in enumerate(stored_frames(path)):
+            for number, stored in enumerate(stored_frames(path, datasets[path])):
                 for index in places[path][number]:
                     planes[index] = values_of(stored[frames[index].window], frames[index].tags, meanings[index])
 

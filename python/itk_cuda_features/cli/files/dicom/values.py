@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from pydicom import uid
+from pydicom import Dataset, FileDataset, uid
 from pydicom.pixels.processing import apply_color_lut, apply_modality_lut
 from pydicom.pixels.utils import iter_pixels, pixel_dtype
 
 from ...._types import Array
 from ..model import damaged, unreadable
-from .frames import Tags, blaming, load
+from .frames import Tags, blaming
 
 
 class Meaning(NamedTuple):
@@ -76,10 +76,14 @@ def values_of(stored: Array, tags: Tags, meaning: Meaning) -> Array:
     return values
 
 
-def stored_frames(path: Path) -> Iterator[Array]:
+def stored_frames(path: Path, header: FileDataset) -> Iterator[Array]:
     """Decodes the frames of a file one by one. Colours come as red, green and blue."""
     with blaming(path):
-        dataset = load(path)
+        # The pixels are read into a copy, so that they are freed afterwards.
+        is_implicit, is_little = map(bool, header.original_encoding)
+        dataset = FileDataset(
+            header.buffer or path, Dataset(dict(header.items())), None, header.file_meta, is_implicit, is_little
+        )
         syntax, plugin = dataset.file_meta.TransferSyntaxUID, ""
         if syntax.is_encapsulated and syntax != uid.RLELossless:
             from . import jpeg

@@ -75,7 +75,7 @@ def _values(stack: Stack, path: Path) -> Callable[[Array], Array]:
         return lambda stored: palette[stored.view("u1") if stored.dtype == bool else stored]
     is_rgb = photometric == PHOTOMETRIC.YCBCR and page.compression in _JPEG
     if photometric > PHOTOMETRIC.PALETTE and photometric != PHOTOMETRIC.MASK and not is_rgb:
-        raise unreadable(path, f"its colours are {getattr(photometric, 'name', 'unknown')}. Save it as RGB or grey")
+        raise unreadable(path, "its colours are in a space such as CMYK or Lab. Save it as RGB or grey")
 
     dtype = np.dtype("u1") if page.dtype == bool else page.dtype
     # A file that lacks the tag does not mean that 0 is white.

@@ -10,7 +10,7 @@ import math
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import tifffile
@@ -102,23 +102,24 @@ def _ome_stack(file: tifffile.TiffFile, path: Path, images: list[ElementTree.Ele
 
 
 def _described_series(file: tifffile.TiffFile, path: Path) -> tifffile.TiffPageSeries:
-    series = file.series[0]
-    imagej: dict[str, Any] = file.imagej_metadata or {}
+    series = max(file.series, key=lambda each: each.keyframe.size)
     if series.kind not in ("generic", "uniform", "shaped", "imagej"):
+        # It has the format of a microscope's maker, which tifffile knows.
+        if others := len(file.series) - 1:
+            warn(f"{quoted(path)} has {others} more images, such as a label or an overview. They are left out.")
         return series
-    described = max(_planes(series) if series.kind in ("shaped", "imagej") else 1, 1)
-    if series.kind != "shaped" and series.keyframe.samplesperpixel == 1:
+    has_axes = series.kind in ("shaped", "imagej")
+    described = _planes(series) if has_axes else 1
+    if (imagej := file.imagej_metadata) and series.keyframe.samplesperpixel == 1:
         described = max(described, imagej.get("images", 1), imagej.get("slices", 1) * imagej.get("frames", 1))
-    is_whole = series.kind in ("shaped", "imagej") and described == _planes(series) > 1
+    is_whole = has_axes and described == _planes(series) > 1
     if is_whole and (series.is_truncated or len(file.pages) == described):
         return series
     pages = _full_pages(file, path)
-    # Programs that append page by page describe one plane, or describe a block of planes again and again.
-    if described == 1 or (series.kind == "shaped" and series.axes.strip("Q") == "YX" and described < len(pages)):
-        return series if len(pages) == 1 == len(file.pages) else _as_slices(pages)
-    if described != len(pages):
+    # Programs that append page by page describe only one.
+    if described not in (1, len(pages)):
         raise _miscounted(path, described, len(pages))
-    return series if is_whole else _as_slices(pages)
+    return series if is_whole or (has_axes and len(file.pages) == 1) else _as_slices(pages)
 
 
 def _require_pixels(series: tifffile.TiffPageSeries, path: Path) -> None:

@@ -21,10 +21,12 @@ _LEAST_SPACING, _MOST_SPACING = 2.5e-10, 1e9
 def _unit_and_spacing(raster: Raster) -> tuple[str | None, list[float]]:
     """Lengths of a millimetre and more are written in centimetres, since ITK knows only those and inches."""
     spacing = raster.placed.spacing
-    if raster.unit is None:
+    if raster.unit is None and spacing[:2] == (1, 1):
         return None, list(spacing)
-    name, length = ("cm", 10) if raster.unit >= 1 else ("um", 1e-3) if raster.unit >= 1e-3 else ("nm", 1e-6)
-    return name, [step * (raster.unit / length) for step in spacing]
+    # ITK ignores a resolution with no unit, and its own unit is the millimetre.
+    unit = raster.unit or 1
+    name, length = ("cm", 10) if unit >= 1 else ("um", 1e-3) if unit >= 1e-3 else ("nm", 1e-6)
+    return name, [step * (unit / length) for step in spacing]
 
 
 def require_holds(path: Path, raster: Raster) -> None:
@@ -38,6 +40,7 @@ def require_holds(path: Path, raster: Raster) -> None:
 
 def _description(raster: Raster, slices: int) -> str:
     unit, spacing = _unit_and_spacing(raster)
+    is_in_pixels = unit is None and set(spacing) == {1}
     entries = {
         "ImageJ": "1.11a",
         "images": slices * raster.volumes,
@@ -46,7 +49,7 @@ def _description(raster: Raster, slices: int) -> str:
         "hyperstack": "true" if raster.is_series else None,
         "finterval": raster.header.time_step if raster.is_series and raster.header else None,
         "unit": unit,
-        "spacing": spacing[2] if raster.dimension == 3 else None,
+        "spacing": spacing[2] if slices > 1 and not is_in_pixels else None,
     }
     return "".join(f"{key}={value}\n" for key, value in entries.items() if value is not None)
 
@@ -55,16 +58,18 @@ def write(staged_path: Path, raster: Raster, compress: bool) -> None:
     unit, spacing = _unit_and_spacing(raster)
     width, height, slices = (*raster.size, 1)[:3]
     samples = raster.components
+    # tifffile would take a width of 1 for the axis of samples.
+    sample_axis = [samples or 1] if samples or width == 1 else []
     # The description is ours because tifffile's own mode for ImageJ takes fewer types, and no BigTIFF.
     tifffile.imwrite(
         staged_path,
-        raster.pixels.reshape(-1, height, width, samples or 1),
+        raster.pixels.reshape(-1, height, width, *sample_axis),
         bigtiff=raster.pixels.nbytes > _MOST_CLASSIC_BYTES,
         ome=False,
         metadata=None,
         description=_description(raster, slices),
         photometric="rgb" if samples >= 3 else "minisblack",
-        planarconfig="contig",
+        planarconfig="contig" if sample_axis else None,
         extrasamples=["unassalpha"] if samples in (2, 4) else None,
         resolution=(1 / spacing[0], 1 / spacing[1]),
         resolutionunit="centimeter" if unit == "cm" else "none",
