@@ -9,7 +9,7 @@ preset=${CUDA_FEATURES_PRESET:-release}
 if [[ $preset == release ]]; then build=build; else build=build/$preset; fi
 
 case "${1:-}" in
-  demo) target=itk-cuda-features options=(-DBUILD_TESTING=OFF -DCMAKE_REQUIRE_FIND_PACKAGE_CLI11=ON) ;;
+  demo) target=GradientDemo options=(-DBUILD_TESTING=OFF) ;;
   test) target=all options=(-DBUILD_TESTING=ON) ;;
   benchmark) target=CudaImageFeaturesBenchmark options=(-DCudaImageFeatures_BUILD_BENCHMARK=ON) ;;
   install) target=install options=(-DBUILD_TESTING=OFF "-DCMAKE_INSTALL_PREFIX=$PWD/$build/install") ;;
@@ -21,8 +21,8 @@ nvcc=$(command -v "${CUDACXX:-nvcc}" || true)
 if [[ -z ${ITK_DIR:-} || -z $nvcc ]]; then
   env=$PWD/.env
   conda=$(command -v micromamba || command -v mamba || command -v conda) || {
-    echo "Install micromamba, mamba or conda; or install the CUDA Toolkit (nvcc), CMake, CLI11, libtiff," \
-      "GoogleTest and ITK 5.4 or later, and set ITK_DIR." >&2
+    echo "Install micromamba, mamba or conda; or install the CUDA Toolkit (nvcc), CMake, GoogleTest" \
+      "and ITK 5.4 or later, and set ITK_DIR." >&2
     exit 1
   }
   packages=$(if [[ -n $nvcc ]]; then grep -v -- '- cuda-' environment.yml; else cat environment.yml; fi)
@@ -43,9 +43,8 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 "${run[@]}" cmake --build --preset "$preset" --parallel "$jobs" --target "$target"
 case "$1" in
   demo)
-    "$build/bin/itk-cuda-features" --info
-    "$build/bin/itk-cuda-features" gradient test/Input/KmeansTest_T1UCharRaw.nii.gz "$build/gradient.nrrd" \
-      --preview "$build/gradient.png" --compare
+    "$build/examples/GradientDemo/GradientDemo" test/Input/KmeansTest_T1UCharRaw.nii.gz \
+      "$build/gradient.nrrd" "$build/gradient.png"
     ;;
   test)
     "${run[@]}" ctest --preset "$preset" --parallel "$jobs"

@@ -4,10 +4,8 @@ channels:
 dependencies:
   - libitk-devel=5.4.7
   - benchmark
-  - cli11
   - cmake>=3.24
   - gtest
-  - libtiff
   - ninja
   # build.sh leaves these out where nvcc is installed.
   - cuda-nvcc=13.0

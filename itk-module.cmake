@@ -19,14 +19,9 @@ itk_module(CudaImageFeatures
     ITKThresholding
   TEST_DEPENDS
     ITKGoogleTest
-    ITKIOBMP
-    ITKIOGDCM
-    ITKIOJPEG
     ITKIOMeta
     ITKIONIFTI
-    ITKIONRRD
     ITKIOPNG
-    ITKIOTIFF
     ITKTestKernel
   DESCRIPTION "${DOCUMENTATION}"
   EXCLUDE_FROM_DEFAULT

@@ -7,3 +7,7 @@ if(ITKIOMeta IN_LIST ITK_MODULES_ENABLED AND ITKIONIFTI IN_LIST ITK_MODULES_ENAB
   add_subdirectory(RegisterImages)
   cuda_features_set_compile_options(RegisterImages)
 endif()
+if(ITKIONIFTI IN_LIST ITK_MODULES_ENABLED AND ITKIONRRD IN_LIST ITK_MODULES_ENABLED AND ITKIOPNG IN_LIST ITK_MODULES_ENABLED)
+  add_subdirectory(GradientDemo)
+  cuda_features_set_compile_options(GradientDemo)
+endif()

@@ -77,8 +77,7 @@ file(WRITE ${cache_file} "${presets}")
 foreach(way Archive FetchContent)
   add_test(NAME Package.${way} COMMAND ${CMAKE_COMMAND} -DWAY=${way}
     -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DBINARY_DIR=${PROJECT_BINARY_DIR} -DCONFIG=$<CONFIG> -DGENERATOR=${CMAKE_GENERATOR}
-    -DCACHE_FILE=${cache_file} -DPROGRAM=$<TARGET_NAME_IF_EXISTS:itk-cuda-features>
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/Outside.cmake)
+    -DCACHE_FILE=${cache_file} -P ${CMAKE_CURRENT_SOURCE_DIR}/Outside.cmake)
 endforeach()
 set_tests_properties(Package.Archive PROPERTIES LABELS build RESOURCE_LOCK build_tree)
 add_test(NAME Package.CoreWithoutITK COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DGENERATOR=${CMAKE_GENERATOR}

@@ -2,7 +2,6 @@
 #   WAY         Archive: from CPack's archive, moved after unpacking. FetchContent: from a git repository.
 #   SOURCE_DIR, BINARY_DIR, CONFIG, GENERATOR   Of the module's build.
 #   CACHE_FILE  Presets the consumer's compilers and ITK.
-#   PROGRAM     The name of the command-line program, if the archive holds one.
 include(${CMAKE_CURRENT_LIST_DIR}/Scratch.cmake)
 
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${scratch})
@@ -13,9 +12,6 @@ if(WAY STREQUAL Archive)
   file(GLOB package ${scratch}/unpacked/*)
   file(RENAME ${package} ${scratch}/moved)
   file(REMOVE_RECURSE ${scratch}/packed)
-  if(PROGRAM)
-    run("Wrote" ${scratch}/moved/bin/${PROGRAM} gradient ${SOURCE_DIR}/test/Input/BrainProtonDensitySlice.png out.nrrd)
-  endif()
   set(options -DCudaImageFeatures_ROOT=${scratch}/moved)
 else()
   # A repository of the files as they are now, since the checkout may have changes or be no repository.
