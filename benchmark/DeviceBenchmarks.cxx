@@ -47,7 +47,7 @@ AddStencils()
     AddStencil("Laplacian", LaplacianOperator<float, float, 3>(Spacing), size, limit);
     for (const unsigned int axis : { 0U, 1U, 2U })
     {
-      // As the filter sets it up.
+      // The operator is set up as the filter does it.
       ConvolutionOperator<float, float, 3> derivative(axis, { -0.6, 0, 0.6 });
       derivative.bitExact = false;
       AddStencil(std::string("derivative along ") + "xyz"[axis], derivative, size, limit);

@@ -18,7 +18,7 @@ AddProgram(const std::string & what, const GaussianProgram & program, const Exte
     BytesAVoxel(ScratchBytes(program, size), program.OutputsPerComponent(), size));
 }
 
-/** Doubles in and out, where the approximate mode has its gain. */
+/** Times doubles in and out, since the approximate mode gains only there. */
 void
 AddDoubles(const std::string & what, GaussianProgram program)
 {

@@ -56,10 +56,10 @@ enum class Use
 {
   /** A new filter and a new output each time. Freeing the output is not timed. */
   Fresh,
-  /** The same, with every earlier output still in use, so that each has new pages. */
+  /** As Fresh, but every earlier output is still in use, so that each new one has new pages. */
   First,
   Repeated,
-  /** Fresh, with no run to warm up. */
+  /** As Fresh, but no run warms it up. */
   Cold
 };
 
@@ -136,7 +136,7 @@ PrepareDownload()
   };
 }
 
-/** Less than any filter from a float volume to a new one does on the host. */
+/** Times a plain copy, which is less work than any filter from a float volume to a new one. */
 Timed
 PrepareHostCopy()
 {
@@ -232,7 +232,7 @@ AddHostBenchmarks()
   AddPair<itk::CudaGradientVectorFlowImageFilter<Field, Field>>(
     "gradient vector flow, 20 iterations,", 256, 100, [](auto & filter) {
       filter.SetIterationNum(20);
-      // Stable for this noise.
+      // This level keeps the flow stable on the benchmark's noise.
       filter.SetNoiseLevel(1e8);
     });
   Add("host/Gaussian magnitude 512^3, inside a chain",

@@ -21,7 +21,7 @@ constexpr Extent       Block{ 256, 256, 256 };
 constexpr Extent       Head{ 181, 217, 181 };
 constexpr unsigned int Iterations = 20;
 
-/** Moved by up to `shift` pixels along each axis. */
+/** Returns a smooth pattern that is moved by up to `shift` pixels along each axis. */
 template <typename TImage>
 typename TImage::Pointer
 Pattern(const Extent & size, float shift)

@@ -53,7 +53,7 @@ void
 AddDeviceBenchmarks();
 void
 AddHostBenchmarks();
-/** These two only in a build with the factory. */
+/** These two exist only in a build with the factory. */
 void
 AddPipelineBenchmarks();
 void

@@ -28,7 +28,7 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(CudaBinaryThresholdImageFilter);
 
-  /** For the factory; see SetOnlyInChains. */
+  /** This makes the factory turn OnlyInChains on. */
   static constexpr bool IsQuickerThanTransfers = true;
 
 protected:

@@ -39,7 +39,7 @@ public:
   static constexpr unsigned int ImageDimension = TInputImage::ImageDimension;
   using ArrayType = FixedArray<double, ImageDimension>;
 
-  /** Of the Gaussian smoothing, in physical units. 0 by default. */
+  /** Set/Get the variance of the Gaussian smoothing, in physical units. The default is 0. */
   itkSetMacro(Variance, ArrayType);
   itkGetConstMacro(Variance, ArrayType);
   void
@@ -48,7 +48,7 @@ public:
     this->SetVariance(ArrayType::Filled(variance));
   }
 
-  /** The share of the Gaussian that its kernel may leave out. 0.01 by default. */
+  /** Set/Get the share of the Gaussian that its kernel may leave out. The default is 0.01. */
   itkSetMacro(MaximumError, ArrayType);
   itkGetConstMacro(MaximumError, ArrayType);
   void
@@ -102,7 +102,7 @@ private:
   static_assert(std::is_same_v<TInputImage, TOutputImage>,
                 "CudaCannyEdgeDetectionImageFilter supports an output of the input's type, as ITK does.");
 
-  /** Named, so that there is one indexed output as in ITK's class: Python's functions return them all.
+  /** This output has a name, so that only one is indexed, as in ITK's class: Python's functions return them all.
    * GetOutputs() sorts by name, and this one must follow "Primary". */
   static constexpr const char * StrengthOutput = "Strength";
 

@@ -31,7 +31,7 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(CudaCastImageFilter);
 
-  /** For the factory; see SetOnlyInChains. */
+  /** This makes the factory turn OnlyInChains on. */
   static constexpr bool IsQuickerThanTransfers = true;
 
 protected:

@@ -29,7 +29,7 @@ protected:
   CudaFeaturesDiffusionImageFilter() = default;
   ~CudaFeaturesDiffusionImageFilter() override = default;
 
-  /** ITK would divide by zero. */
+  /** Refuses an interval of 0, by which ITK would divide. */
   void
   VerifyPreconditions() const override
   {

@@ -75,7 +75,7 @@ protected:
     return CudaFeatures::detail::PerAxis<double>(array);
   }
 
-  /** The usual body of GenerateDataOnGPU. */
+  /** Most subclasses implement GenerateDataOnGPU by calling this. */
   void
   RunProgram(const typename Superclass::GPUUpdate & update, CudaFeatures::GaussianProgram program) const
   {

@@ -34,7 +34,7 @@ public:
 
   itkOverrideGetNameOfClassMacro(CudaFeaturesImageFilter);
 
-  /** On by default. Off runs the CPU code, with no warning. */
+  /** Set/Get whether the filter may use a GPU, which is the default. If not, the CPU code runs with no warning. */
   virtual void
   SetGPUEnabled(bool enabled)
   {
@@ -88,7 +88,7 @@ public:
   }
   itkBooleanMacro(ObserversReadOutput);
 
-  /** Where the last update really ran. */
+  /** Whether the last update really ran on a GPU. */
   [[nodiscard]] bool
   GetRanOnGPU() const
   {
@@ -153,7 +153,7 @@ protected:
     return false;
   }
 
-  // The usual bodies of GenerateDataOnGPU: for what CudaFeatures::LaunchFilter takes, and for a stencil.
+  // Most subclasses implement GenerateDataOnGPU with one of these: for a struct of parameters, or for a stencil.
 
   template <typename TParameters>
   static void
@@ -169,7 +169,7 @@ protected:
              const TOperator &                                             stencil,
              const CudaFeatures::Boundary<typename TOperator::InputType> & boundary = {})
   {
-    update.executor.Run(CudaFeatures::detail::StencilJob(stencil, update.input, update.output, boundary));
+    Run(update.executor, stencil, update.input, update.output, boundary);
   }
 
   [[nodiscard]] CudaFeatures::detail::FilterDriver &

@@ -70,7 +70,7 @@ protected:
     return function != nullptr && typeid(*function) == typeid(TFunction) && function->GetRadius() == m_RadiusOfITK;
   }
 
-  /** The usual body of BeginOnGPU. */
+  /** Most subclasses implement BeginOnGPU by calling this. */
   [[nodiscard]] std::unique_ptr<Iteration>
   BeginAlternation(const GPUUpdate & update, bool resumes) const
   {
@@ -78,7 +78,7 @@ protected:
       update.executor, resumes ? update.output : update.input, update.output, this->GetNumberOfIterations());
   }
 
-  /** With the spacing that ITK's loop has given the function. */
+  /** Returns a grid with the spacing that ITK's loop has given the function. */
   [[nodiscard]] CudaFeatures::Grid
   GetGridOfFunction() const;
 
@@ -131,7 +131,7 @@ private:
   Reload();
 
   const typename TParent::RadiusType m_RadiusOfITK{ this->GetDifferenceFunction()->GetRadius() };
-  /** Valid while there is an iteration. */
+  /** This points to the update in progress, and is valid only while there is an iteration. */
   const GPUUpdate *          m_Update{ nullptr };
   std::unique_ptr<Iteration> m_Iteration;
   bool                       m_OutputIsCurrent{ false };

@@ -174,7 +174,7 @@ CudaFeaturesIterativeImageFilter<TParent>::Reload()
     }
   }
   const std::vector outputs{ images.outputs.front()->ForWriting() };
-  // First, since the device may not have room for both.
+  // The old iteration goes first, since the device may not have room for both.
   m_Iteration.reset();
   m_Iteration = this->BeginOnGPU({ m_Update->executor, inputs, outputs }, true);
 }

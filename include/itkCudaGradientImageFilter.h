@@ -76,7 +76,7 @@ private:
   static constexpr bool ParentShowsCondition = CudaFeatures::detail::ShowsBoundaryCondition<
     GradientImageFilter<TInputImage, TOperatorValueType, TOutputValueType>>;
 
-  /** For a parent that does not show its condition. */
+  /** This remembers the condition where the parent does not show it. */
   std::weak_ptr<ImageBoundaryCondition<TInputImage>> m_KnownBoundaryCondition;
 };
 } // namespace itk

@@ -59,7 +59,8 @@ CudaGradientImageFilter<TInputImage, TOperatorValueType, TOutputValueType, TOutp
   OperatorType gradient(spacing, CudaFeatures::detail::DirectionOf(*this->GetOutput(), this->GetUseImageDirection()));
   for (unsigned int axis = 0; axis < Superclass::Dimension; ++axis)
   {
-    // ITK's own operator, for its rounding to TOperatorValueType. Its first tap is half our weight.
+    // ITK's own operator gives the weights, so that they are rounded to TOperatorValueType. Its first tap is half our
+    // weight.
     DerivativeOperator<TOperatorValueType, 1> taps;
     taps.CreateDirectional();
     taps.ScaleCoefficients(1.0 / spacing[axis]);

@@ -18,6 +18,18 @@ inline constexpr bool IsQuickerThanTransfers = false;
 
 template <typename TFilter>
 inline constexpr bool IsQuickerThanTransfers<TFilter, std::enable_if_t<TFilter::IsQuickerThanTransfers>> = true;
+
+template <typename TCudaFilter>
+LightObject::Pointer
+NewOverride()
+{
+  const auto filter = TCudaFilter::New();
+  if constexpr (IsQuickerThanTransfers<TCudaFilter>)
+  {
+    filter->OnlyInChainsOn();
+  }
+  return filter.GetPointer();
+}
 } // namespace CudaFeatures::detail
 
 /** \class CudaImageFeaturesFactory
@@ -50,7 +62,7 @@ public:
   static Self *
   RegisterOneFactory();
 
-  /** Filters that exist keep running where they do. */
+  /** Removes the factory. The filters that it has already made are not affected. */
   static void
   UnRegisterOneFactory();
 
@@ -61,14 +73,7 @@ public:
   {
     using CPUFilter = typename TCudaFilter::CPUFilterType;
     static_assert(std::is_base_of_v<CPUFilter, TCudaFilter>, "Only a subclass of an ITK filter can override it.");
-    this->AddOverride(typeid(CPUFilter), typeid(TCudaFilter), []() -> LightObject::Pointer {
-      const auto filter = TCudaFilter::New();
-      if constexpr (CudaFeatures::detail::IsQuickerThanTransfers<TCudaFilter>)
-      {
-        filter->OnlyInChainsOn();
-      }
-      return filter.GetPointer();
-    });
+    this->AddOverride(typeid(CPUFilter), typeid(TCudaFilter), CudaFeatures::detail::NewOverride<TCudaFilter>);
   }
 
 protected:
@@ -83,7 +88,7 @@ private:
   void
   AddOverride(const std::type_info & original, const std::type_info & replacement, LightObject::Pointer (*create)());
 
-  /** Those of ITK that the module has a class for, such as "itk::GradientImageFilter". */
+  /** These name the templates of ITK that the module has a class for, such as "itk::GradientImageFilter". */
   std::set<std::string> m_Templates;
 };
 } // namespace itk

@@ -28,7 +28,7 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(CudaIntensityWindowingImageFilter);
 
-  /** For the factory; see SetOnlyInChains. */
+  /** This makes the factory turn OnlyInChains on. */
   static constexpr bool IsQuickerThanTransfers = true;
 
 protected:
@@ -38,7 +38,7 @@ protected:
   void
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {
-    // For GetScale and GetShift.
+    // This works out what GetScale and GetShift return.
     this->BeforeThreadedGenerateData();
     this->RunFilter(update,
                     CudaFeatures::IntensityWindowingParameters{ static_cast<double>(this->GetWindowMinimum()),

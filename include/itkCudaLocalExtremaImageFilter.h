@@ -37,12 +37,12 @@ public:
   using InputPixelType = typename TInputImage::PixelType;
   using IndexType = typename TOutputImage::IndexType;
 
-  /** Off by default, which finds maxima. */
+  /** Set/Get whether the filter finds minima. By default it finds maxima. */
   itkSetMacro(FindMinima, bool);
   itkGetConstMacro(FindMinima, bool);
   itkBooleanMacro(FindMinima);
 
-  /** On by default, which compares with all 8 or 26 neighbours. Off compares with the 4 or 6 that share a face. */
+  /** Set/Get whether all 8 or 26 neighbours count, as by default, or only the 4 or 6 that share a face. */
   itkSetMacro(FullyConnected, bool);
   itkGetConstMacro(FullyConnected, bool);
   itkBooleanMacro(FullyConnected);

@@ -77,7 +77,7 @@ private:
   [[nodiscard]] std::optional<CudaFeatures::HessianMeasure>
   RecognizeMeasureAs() const;
 
-  /** The parent's schedule, which is private. */
+  /** Works out the sigmas as the parent does, which keeps its own private. */
   [[nodiscard]] std::vector<double>
   GetSigmas() const;
 };

@@ -35,20 +35,20 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(CudaStructureTensorImageFilter);
 
-  /** Of the gradient, in physical units. 1 by default. */
+  /** Set/Get the sigma of the gradient, in physical units. The default is 1. */
   itkSetMacro(GradientSigma, double);
   itkGetConstMacro(GradientSigma, double);
 
-  /** Of the smoothing of the products, in physical units. 2 by default. */
+  /** Set/Get the sigma that smooths the products, in physical units. The default is 2. */
   itkSetMacro(IntegrationSigma, double);
   itkGetConstMacro(IntegrationSigma, double);
 
-  /** Multiplies the gradient by its sigma. Off by default. */
+  /** Set/Get whether the gradient is multiplied by its sigma. By default it is not. */
   itkSetMacro(NormalizeAcrossScale, bool);
   itkGetConstMacro(NormalizeAcrossScale, bool);
   itkBooleanMacro(NormalizeAcrossScale);
 
-  /** On by default, which gives the tensor in physical axes. Off gives it in those of the grid. */
+  /** Set/Get whether the tensor is in physical axes, as by default, or in those of the grid. */
   itkSetMacro(UseImageDirection, bool);
   itkGetConstMacro(UseImageDirection, bool);
   itkBooleanMacro(UseImageDirection);

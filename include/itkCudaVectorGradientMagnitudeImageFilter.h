@@ -104,7 +104,7 @@ private:
   static_assert(OperatorType::Dimension > 0, "Instantiates the operator, which checks the types.");
   static_assert(CudaFeatures::RequireRealOutput<TRealType>::Value);
 
-  /** In 3D. */
+  /** Returns the largest eigenvalue minus the second, at a pixel of a 3D image. */
   template <typename TNeighborhood>
   [[nodiscard]] double
   PrincipalDifferenceAt(const TNeighborhood & at) const

@@ -30,7 +30,7 @@ public:
   itkNewMacro(Self);
   itkOverrideGetNameOfClassMacro(CudaVectorMagnitudeImageFilter);
 
-  /** For the factory; see SetOnlyInChains. */
+  /** This makes the factory turn OnlyInChains on. */
   static constexpr bool IsQuickerThanTransfers = true;
 
 protected:

@@ -15,7 +15,7 @@ struct BilateralParameters
   static constexpr std::int64_t MostRangeSamples = 1 << 20;
 
   Grid grid;
-  /** In physical units. */
+  /** This is in physical units. */
   Vec<double, 3> domainSigma{ 4, 4, 4 };
   double         rangeSigma = 50;
   /** The radius in sigmas, unless one in pixels follows. */

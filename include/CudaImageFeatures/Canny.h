@@ -22,7 +22,7 @@ struct CannyParameters
   std::optional<Grid> grid = std::nullopt;
 };
 
-/** The scratch that LaunchCanny needs: two images. */
+/** A short form of ScratchBytes. The scratch holds two images. */
 template <typename TReal, unsigned int VDimension>
 std::size_t
 ScratchBytes(const CannyParameters<TReal, VDimension> &, const Extent & size)

@@ -131,8 +131,8 @@ struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
   unsigned int                  axis;
   int                           radius;
   Vec<TReal, MostTaps>          weights{};
-  /** Off is quicker. A float output may then differ from ITK's by two units in its last place, or for a smoothed
-   * derivative in the last place of the differences that it sums. */
+  /** Turning this off is quicker. A float output may then differ from ITK's by two units in its last place, or for a
+   * smoothed derivative in the last place of the differences that it sums. */
   bool                                                              bitExact = true;
   std::conditional_t<UsesPairs, detail::PairedTaps<MostTaps>, bool> pairs{};
 };

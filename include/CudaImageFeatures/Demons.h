@@ -39,9 +39,9 @@ struct DemonsParameters
     /** The mean of Fixed and WarpedMoving. */
     Symmetric,
     Fixed,
-    /** Of the moving image after it is warped. */
+    /** The gradient of the moving image after it is warped. */
     WarpedMoving,
-    /** Of the moving image itself, at the point that the field leads to. */
+    /** The gradient of the moving image itself, at the point that the field leads to. */
     MappedMoving
   };
 
@@ -53,7 +53,8 @@ struct DemonsParameters
   FieldSmoothing fieldSmoothing = GaussianFieldSmoothing(fixed.grid.dimension, 1);
   FieldSmoothing updateSmoothing = {};
   double         intensityDifferenceThreshold = 0.001;
-  /** In pixels, and not for Classic. 0 is no limit, which LaunchDemons takes with Diffeomorphic only at first order. */
+  /** This is in pixels, and Classic ignores it. 0 means no limit, which LaunchDemons takes with Diffeomorphic only at
+   * first order. */
   double maximumUpdateStepLength = 0.5;
   /** Whether Diffeomorphic takes the update for its own exponential. */
   bool firstOrderExponential = false;
@@ -63,7 +64,7 @@ struct DemonsParameters
   bool physical = false;
 };
 
-/** Over the pixels of an iteration that lead into the moving image. */
+/** An iteration takes these sums over the pixels that lead into the moving image. */
 struct DemonsSums
 {
   double squaredDifference = 0;
@@ -95,7 +96,7 @@ struct DemonsVolumes
 {
   Volume fixed;
   Volume moving;
-  /** Zero if it is left out. It may be the field itself. */
+  /** If this is left out, the field starts at zero. It may be the field itself. */
   Volume initialField;
   Volume field;
 };
@@ -111,7 +112,7 @@ public:
                   const DemonsVolumes &    volumes,
                   SquaringRule             rule = SquaringRule::Given);
 
-  /** One iteration. The parameters may differ from one to the next. */
+  /** Runs one iteration. The parameters may differ from one to the next. */
   void
   Step(const DemonsParameters & parameters);
 
@@ -146,28 +147,31 @@ private:
   Volume m_Update;
   Volume m_Warped;
   Volume m_Sums;
-  /** One value, for parameters that are physical. */
+  /** This holds the fixed image's contrast, which only physical parameters need. */
   Volume m_Contrast;
 };
 
-/** `sums` is on the device, or null. */
+/** The iterations go on from `initialField`, or from zeros without one. `sums`, unless null, is on the device. */
 CudaImageFeatures_EXPORT void
-Run(const Executor & executor, const DemonsParameters & parameters, const DemonsVolumes & volumes, DemonsSums * sums);
+Run(const Executor &         executor,
+    const DemonsParameters & parameters,
+    const Volume &           fixed,
+    const Volume &           moving,
+    const Volume &           field,
+    const Volume &           initialField = {},
+    DemonsSums *             sums = nullptr);
 } // namespace detail
 
-/** The scratch that LaunchDemons needs for these types. */
+/** A short form of ScratchBytes, which works out the size and the components of the field. */
 template <typename TFixed, typename TMoving, typename TField>
 std::size_t
 DemonsScratchBytes(const DemonsParameters & parameters, const Extent & fixedSize, const Extent & movingSize)
 {
-  const auto                  components = static_cast<int>(parameters.fixed.grid.dimension);
-  const detail::DemonsVolumes volumes{
-    detail::MeasuredArgument(fixedSize, detail::PixelFormat{ ScalarTypeOf<TFixed> }),
-    detail::MeasuredArgument(movingSize, detail::PixelFormat{ ScalarTypeOf<TMoving> }),
-    {},
-    detail::MeasuredArgument(fixedSize, detail::PixelFormat{ ScalarTypeOf<TField>, components })
-  };
-  return detail::MeasureScratch([&](const auto & executor) { Run(executor, parameters, volumes, nullptr); });
+  const auto components = static_cast<int>(parameters.fixed.grid.dimension);
+  return ScratchBytes(parameters,
+                      ImageView<TFixed>{ nullptr, fixedSize },
+                      ImageView<TMoving>{ nullptr, movingSize },
+                      ImageView<TField>{ nullptr, fixedSize, components });
 }
 
 /** Queues the iterations on `stream`, over pixels that are on the current device. They go on from the values in
@@ -184,19 +188,13 @@ LaunchDemons(const DemonsParameters &         parameters,
              DemonsSums *                     sums = nullptr)
 {
   const auto components = static_cast<int>(parameters.fixed.grid.dimension);
-  const auto result =
-    detail::DeviceArgument(field, fixed.size, detail::PixelFormat{ ScalarTypeOf<TField>, components }, "field");
-  const detail::DemonsVolumes volumes{
-    detail::DeviceArgument(
-      fixed.data, fixed.size, detail::PixelFormat{ ScalarTypeOf<TFixed>, fixed.components }, "fixed image"),
-    detail::DeviceArgument(
-      moving.data, moving.size, detail::PixelFormat{ ScalarTypeOf<TMoving>, moving.components }, "moving image"),
-    result,
-    result
-  };
-  detail::ValidateApart(volumes.fixed, result);
-  detail::ValidateApart(volumes.moving, result);
-  detail::RunOnStream(scratch, stream, [&](const auto & executor) { Run(executor, parameters, volumes, sums); });
+  const auto result = detail::DeviceArgument<TField>({ field, fixed.size, components }, "field");
+  const auto onto = detail::DeviceArgument(fixed, "fixed image");
+  const auto from = detail::DeviceArgument(moving, "moving image");
+  detail::ValidateApart(onto, result);
+  detail::ValidateApart(from, result);
+  detail::RunOnStream(
+    scratch, stream, [&](const auto & executor) { Run(executor, parameters, onto, from, result, result, sums); });
 }
 } // namespace itk::CudaFeatures
 

@@ -17,14 +17,14 @@ struct AnisotropicDiffusionParameters
   {
     Gradient,
     Curvature,
-    /** For pixels of any number of components. ITK's average gradient of them ignores the spacing. */
+    /** This kind takes pixels of any number of components. ITK's average gradient of them ignores the spacing. */
     VectorGradient
   };
 
   Kind         kind;
   Grid         grid;
   unsigned int iterations = 1;
-  /** Stable up to the least spacing over 2^(dimension + 1). */
+  /** A step is stable up to the least spacing over 2^(dimension + 1). */
   double timeStep = 0.0625;
   double conductance = 1;
   /** The conductance is relative to the image's average gradient, which is measured once in this many iterations. */

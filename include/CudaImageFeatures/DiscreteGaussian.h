@@ -3,7 +3,7 @@
 #define CudaImageFeatures_DiscreteGaussian_h
 
 #include "CudaImageFeatures/Convolution.h"
-#include "CudaImageFeatures/detail/Executor.h"
+#include "CudaImageFeatures/Scratch.h"
 
 namespace itk::CudaFeatures
 {
@@ -25,10 +25,10 @@ struct SeparableKernel
   static_assert(ConvolutionOperator<TInput, TOutput, VDimension>::Dimension > 0,
                 "Instantiates the operator, which checks the types.");
 
-  /** For the first axes, at least one. */
+  /** These are the taps of the first axes. There must be at least one axis. */
   std::vector<std::vector<double>> taps;
   Boundary<TInput>                 inputBoundary{};
-  /** For the passes after the first. */
+  /** The passes after the first use this boundary. */
   Boundary<TOutput> laterBoundary{};
   /** Whether float pixels too give ITK's result to the bit. */
   bool bitExact = false;
@@ -36,7 +36,7 @@ struct SeparableKernel
   bool cancels = false;
 };
 
-/** The scratch that LaunchSeparable needs. */
+/** A short form of ScratchBytes. The scratch holds an image for each pass but the last. */
 template <typename TInput, typename TOutput, unsigned int VDimension>
 std::size_t
 ScratchBytes(const SeparableKernel<TInput, TOutput, VDimension> & kernel, const Extent & size, int components = 1)
@@ -48,6 +48,16 @@ ScratchBytes(const SeparableKernel<TInput, TOutput, VDimension> & kernel, const 
   }
   return (kernel.taps.size() - 1) *
          detail::RoundUp(PixelCount(size) * components * sizeof(TOutput), detail::DeviceAlignment);
+}
+
+/** LaunchSeparable never cuts an image into pieces, so it needs more scratch than a measurement of Run would find. */
+template <typename TInput, typename TOutput, unsigned int VDimension, typename TFrom, typename TTo>
+std::size_t
+ScratchBytes(const SeparableKernel<TInput, TOutput, VDimension> & kernel,
+             const ImageView<TFrom> &                             input,
+             const ImageView<TTo> &)
+{
+  return ScratchBytes(kernel, input.size, input.components);
 }
 
 namespace detail

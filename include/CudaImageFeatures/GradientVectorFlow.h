@@ -15,7 +15,7 @@ struct GradientVectorFlowParameters
   unsigned int dimension;
   unsigned int iterations = 2;
   double       noiseLevel = 200;
-  /** Of the second difference along each axis. ITK ignores the spacing. */
+  /** These weight the second difference along each axis. ITK ignores the spacing. */
   Vec<double, 3> axisWeights{ 1, 1, 1 };
   /** Shortens the step of each pixel where it would overshoot, which leaves the steady state as it is. */
   bool limitsStep = false;

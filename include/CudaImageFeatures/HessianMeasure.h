@@ -40,7 +40,7 @@ FastExp(float value)
   return FastExp2(value * static_cast<float>(Log2OfE));
 }
 
-/** All in float, on a tensor that is first brought near 1. VApproximate is that of QuickEigenvalues.
+/** Computes a measure in float, on a tensor that is first scaled to near 1. VApproximate goes to QuickEigenvalues.
  * The parameters become weights, so that a pixel takes no branch but the one between the two measures. */
 template <unsigned int VDimension, bool VApproximate = false>
 class MeasureEvaluator
@@ -111,14 +111,14 @@ private:
   /** Smaller ones count as zero, since they have no inverse in float. */
   static constexpr float LeastEigenvalue = 0x1p-126F;
 
-  /** Infinite for a width of zero. */
+  /** Returns infinity for a width of zero. */
   static float
   Rate(double width)
   {
     return width == 0 ? HUGE_VALF : Narrowed(0.5 / (width * width));
   }
 
-  /** 1 - exp(-x) to 3e-6 of itself. In ITK's double arithmetic it is exactly 0 for a tiny x. */
+  /** Returns 1 - exp(-x), to within 3e-6 of itself. In ITK's double arithmetic it is exactly 0 for a tiny x. */
   ITK_CUDA_FEATURES_HOST_DEVICE static float
   Rise(float x)
   {

@@ -2,7 +2,7 @@
 #ifndef CudaImageFeatures_LaunchFilter_h
 #define CudaImageFeatures_LaunchFilter_h
 
-#include "CudaImageFeatures/detail/StreamExecutor.h"
+#include "CudaImageFeatures/Scratch.h"
 
 // One launcher for the filters that a struct named ...Parameters describes. They take any of the listed types, unless
 // that struct says otherwise.
@@ -16,15 +16,14 @@ OutputComponents(const TParameters &, int inputComponents)
   return inputComponents;
 }
 
-/** The scratch that LaunchFilter needs for these types. */
+/** A short form of ScratchBytes, which works out the components of the output. */
 template <typename TInput, typename TOutput, typename TParameters>
 std::size_t
 FilterScratchBytes(const TParameters & parameters, const Extent & size, int components = 1)
 {
-  const auto from = detail::MeasuredArgument(size, detail::PixelFormat{ ScalarTypeOf<TInput>, components });
-  const auto to = detail::MeasuredArgument(
-    size, detail::PixelFormat{ ScalarTypeOf<TOutput>, OutputComponents(parameters, components) });
-  return detail::MeasureScratch([&](const auto & executor) { Run(executor, parameters, from, to); });
+  return ScratchBytes(parameters,
+                      ImageView<TInput>{ nullptr, size, components },
+                      ImageView<TOutput>{ nullptr, size, OutputComponents(parameters, components) });
 }
 
 /** Queues a filter on `stream`, over pixels that are on the current device. `output` may not overlap the input.
@@ -37,13 +36,9 @@ LaunchFilter(const TParameters &             parameters,
              const Scratch &                 scratch = {},
              Stream                          stream = nullptr)
 {
-  const auto from = detail::DeviceArgument(
-    input.data, input.size, detail::PixelFormat{ ScalarTypeOf<TInput>, input.components }, "input");
+  const auto from = detail::DeviceArgument(input, "input");
   const auto to =
-    detail::DeviceArgument(output,
-                           input.size,
-                           detail::PixelFormat{ ScalarTypeOf<TOutput>, OutputComponents(parameters, input.components) },
-                           "output");
+    detail::DeviceArgument<TOutput>({ output, input.size, OutputComponents(parameters, input.components) }, "output");
   detail::ValidateApart(from, to);
   detail::RunOnStream(scratch, stream, [&](const auto & executor) { Run(executor, parameters, from, to); });
 }

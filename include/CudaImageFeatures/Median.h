@@ -11,7 +11,7 @@ namespace itk::CudaFeatures
 struct MedianParameters
 {
   unsigned int dimension;
-  /** The third counts in 3D only. */
+  /** The third radius is used only in 3D. */
   Extent radius{ 1, 1, 1 };
   /** The result beside a NaN is undefined, as in ITK, unless this makes it NaN. */
   bool propagatesNaN = false;

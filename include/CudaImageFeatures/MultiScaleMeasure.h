@@ -11,17 +11,17 @@ namespace itk::CudaFeatures
 struct MultiScaleMeasure
 {
   Grid grid;
-  /** In physical units. Of two scales that tie, the earlier wins. */
+  /** The sigmas are in physical units. Of two scales that tie, the earlier wins. */
   std::vector<double> sigmas;
   HessianMeasure      measure{};
   bool                nonNegative = true;
-  /** As in GaussianProgram, and with eigenvalues that are only good to 5e-4 where two coincide. */
+  /** This works as in GaussianProgram, and also makes eigenvalues only good to 5e-4 where two coincide. */
   bool approximate = false;
   /** Takes derivatives along the axes of a sheared grid to axes at right angles, before they are measured. */
   Matrix<double, 3> frame = Identity<double, 3>();
 };
 
-/** The scratch that LaunchMultiScaleMeasure needs. It does not grow with the number of scales. */
+/** A short form of ScratchBytes, since the scratch depends on neither the types nor the number of scales. */
 CudaImageFeatures_EXPORT std::size_t
                          ScratchBytes(const MultiScaleMeasure & measure, const Extent & size);
 
@@ -59,9 +59,8 @@ LaunchMultiScaleMeasure(const MultiScaleMeasure &       measure,
     detail::Run(
       executor,
       measure,
-      detail::DeviceArgument(
-        input.data, input.size, detail::PixelFormat{ ScalarTypeOf<TInput>, input.components }, "input"),
-      detail::DeviceArgument(best, input.size, detail::PixelFormat{ ScalarTypeOf<TOutput> }, "output"),
+      detail::DeviceArgument(input, "input"),
+      detail::DeviceArgument<TOutput>({ best, input.size }, "output"),
       optional(scales, 1, "scales"),
       optional(hessians, measure.grid.dimension == 2 ? detail::TensorLength<2> : detail::TensorLength<3>, "Hessians"));
   });

@@ -2,13 +2,13 @@
 #ifndef CudaImageFeatures_RecursiveGaussian_h
 #define CudaImageFeatures_RecursiveGaussian_h
 
-#include "CudaImageFeatures/detail/StreamExecutor.h"
+#include "CudaImageFeatures/Scratch.h"
 
 #include <vector>
 
 namespace itk::CudaFeatures
 {
-/** In pixels. Beyond it the rounding of a fourth-order recursion in double, as ITK runs it, swamps the result. */
+/** Beyond this sigma in pixels, the rounding of ITK's fourth-order recursion in double swamps the result. */
 inline constexpr double MaximumRecursiveSigma = 4096;
 
 /** Deriche's fourth-order recursion along one axis, scaled as in ITK. */
@@ -91,7 +91,7 @@ LaplacianRecursiveGaussian(const Grid & grid, double sigma, bool normalize = fal
 CudaImageFeatures_EXPORT GaussianProgram
 HessianRecursiveGaussian(const Grid & grid, double sigma, bool normalize = false);
 
-/** The scratch that LaunchRecursiveGaussian needs. */
+/** A short form of ScratchBytes, since the scratch of a program does not depend on the types. */
 CudaImageFeatures_EXPORT std::size_t
                          ScratchBytes(const GaussianProgram & program, const Extent & size, int components = 1);
 
@@ -123,13 +123,9 @@ LaunchRecursiveGaussian(const GaussianProgram &         program,
                         const Scratch &                 scratch,
                         Stream                          stream = nullptr)
 {
-  const auto from = detail::DeviceArgument(
-    input.data, input.size, detail::PixelFormat{ ScalarTypeOf<TInput>, input.components }, "input");
-  const auto to = detail::DeviceArgument(
-    output,
-    input.size,
-    detail::PixelFormat{ ScalarTypeOf<TOutput>, input.components * program.OutputsPerComponent() },
-    "output");
+  const auto from = detail::DeviceArgument(input, "input");
+  const auto to =
+    detail::DeviceArgument<TOutput>({ output, input.size, input.components * program.OutputsPerComponent() }, "output");
   detail::RunOnStream(scratch, stream, [&](const auto & executor) { detail::Run(executor, program, from, to); });
 }
 } // namespace itk::CudaFeatures

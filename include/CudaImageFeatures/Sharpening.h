@@ -4,14 +4,14 @@
 
 #include "CudaImageFeatures/LaunchFilter.h"
 
-// For LaunchFilter. Both take scalar pixels.
+// LaunchFilter runs both of these filters, on scalar pixels.
 namespace itk::CudaFeatures
 {
 /** UnsharpMaskImageFilter: adds `amount` times what the input has beyond `threshold` over its smoothed self. */
 struct UnsharpMaskParameters
 {
   Grid grid;
-  /** Of a recursive Gaussian, in physical units. 0 leaves an axis alone, and one at least must be positive. */
+  /** The sigmas of the smoothing are in physical units. 0 leaves an axis alone, but at least one must be positive. */
   Vec<double, 3> sigma{ 1, 1, 1 };
   double         amount = 0.5;
   double         threshold = 0;

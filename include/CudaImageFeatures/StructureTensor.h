@@ -12,7 +12,7 @@ struct StructureTensorParameters
 {
   /** The gradient is rotated by its direction. */
   Grid grid;
-  /** Both in physical units. */
+  /** Both sigmas are in physical units. */
   double gradientSigma = 1;
   double integrationSigma = 2;
   /** Multiplies the gradient by its sigma. */

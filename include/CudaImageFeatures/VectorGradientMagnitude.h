@@ -46,7 +46,7 @@ struct VectorGradientMagnitudeOperator : StencilOperator<TInput, TOutput, VDimen
   static constexpr int MostComponents = MaximumVectorComponents;
   static constexpr int RunLength = 1;
 
-  /** With `principal`, the largest minus the second eigenvalue of the structure tensor; without, the Frobenius norm. */
+  /** `principal` gives the structure tensor's largest eigenvalue minus its second, in place of the Frobenius norm. */
   explicit VectorGradientMagnitudeOperator(bool                            principal,
                                            const Vec<double, VDimension> & spacing = Vec<double, VDimension>::Filled(1))
     : derivativeWeights(detail::InverseSpacing<double>(spacing))

@@ -2,7 +2,7 @@
 #ifndef CudaImageFeatures_Warp_h
 #define CudaImageFeatures_Warp_h
 
-#include "CudaImageFeatures/detail/StreamExecutor.h"
+#include "CudaImageFeatures/Scratch.h"
 
 #include <optional>
 
@@ -49,7 +49,7 @@ Run(const Executor &       executor,
     const Volume &         output);
 } // namespace detail
 
-/** The scratch that LaunchWarp needs for these types. Float pixels and a float field on the output's grid need none. */
+/** A short form of ScratchBytes. Float pixels and a float field on the output's grid need no scratch. */
 template <typename TInput, typename TField, typename TOutput>
 std::size_t
 WarpScratchBytes(const WarpParameters & parameters,
@@ -58,10 +58,10 @@ WarpScratchBytes(const WarpParameters & parameters,
                  const Extent &         outputSize)
 {
   const auto components = static_cast<int>(parameters.output.grid.dimension);
-  const auto from = detail::MeasuredArgument(inputSize, detail::PixelFormat{ ScalarTypeOf<TInput> });
-  const auto by = detail::MeasuredArgument(fieldSize, detail::PixelFormat{ ScalarTypeOf<TField>, components });
-  const auto to = detail::MeasuredArgument(outputSize, detail::PixelFormat{ ScalarTypeOf<TOutput> });
-  return detail::MeasureScratch([&](const auto & executor) { Run(executor, parameters, from, by, to); });
+  return ScratchBytes(parameters,
+                      ImageView<TInput>{ nullptr, inputSize },
+                      ImageView<TField>{ nullptr, fieldSize, components },
+                      ImageView<TOutput>{ nullptr, outputSize });
 }
 
 /** Queues a warp on `stream`, over pixels that are on the current device. `output` may not overlap the others.
@@ -75,12 +75,9 @@ LaunchWarp(const WarpParameters &          parameters,
            const Scratch &                 scratch = {},
            Stream                          stream = nullptr)
 {
-  const auto from = detail::DeviceArgument(
-    input.data, input.size, detail::PixelFormat{ ScalarTypeOf<TInput>, input.components }, "input");
-  const auto by = detail::DeviceArgument(
-    field.data, field.size, detail::PixelFormat{ ScalarTypeOf<TField>, field.components }, "field");
-  const auto to = detail::DeviceArgument(
-    output.data, output.size, detail::PixelFormat{ ScalarTypeOf<TOutput>, output.components }, "output");
+  const auto from = detail::DeviceArgument(input, "input");
+  const auto by = detail::DeviceArgument(field, "field");
+  const auto to = detail::DeviceArgument(output, "output");
   detail::ValidateApart(from, to);
   detail::ValidateApart(by, to);
   detail::RunOnStream(scratch, stream, [&](const auto & executor) { Run(executor, parameters, from, by, to); });

@@ -42,7 +42,7 @@ LocalExtrema(unsigned int dimension, bool minima, bool fullyConnected, double th
   const auto run = [=](const Executor & executor, const Volumes & volumes) {
     VisitTypeAndDimension(volumes.front(), dimension, [&](auto zero, auto axes) {
       WithExtrema<decltype(zero), axes>(minima, fullyConnected, threshold, [&](const auto & extrema) {
-        executor.Run(StencilJob(extrema, volumes.front(), volumes.back(), extrema.IgnoringOutside()));
+        Run(executor, extrema, volumes.front(), volumes.back(), extrema.IgnoringOutside());
       });
     });
   };
@@ -109,7 +109,7 @@ CannyStep(const PlacedGrid & placed)
                      [grid = placed.grid](auto zero, auto axes) { return TOperator<decltype(zero), axes>(grid); });
 }
 
-/** The step between the smoothing and the crossings. */
+/** Returns the Laplacian that comes between the smoothing and the crossings. */
 HostOperator
 LaplacianOfEdges(const PlacedGrid & placed)
 {

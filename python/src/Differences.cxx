@@ -14,7 +14,7 @@ namespace package
 {
 namespace
 {
-/** For an operator that is made from the spacing and the direction. */
+/** Makes the filter of an operator that is constructed from the spacing and the direction. */
 template <template <typename, typename, unsigned int> class TOperator>
 Filter
 Oriented(const PlacedGrid & placed)

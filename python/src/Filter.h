@@ -36,7 +36,7 @@ struct HostOperator
 struct Filter
 {
   std::function<void(const Executor &, const Volumes &)> run;
-  /** The same on the CPU, for a filter that is a single operator. */
+  /** This runs the filter on the CPU, where it is a single operator. */
   HostOperator onHost = {};
 };
 
@@ -82,14 +82,14 @@ ForAxes(const std::vector<T> & values, T rest)
   return result;
 }
 
-/** For a filter whose result no rotation changes, which gets a frame only where the grid is sheared. */
+/** A filter whose result no rotation changes gets a frame only where the grid is sheared, which this detects. */
 inline bool
 IsSheared(const Grid & grid)
 {
   return !(grid.direction == Identity<double, 3>());
 }
 
-/** What pixels of type T are filtered as. */
+/** Pixels of type T are filtered in this type. */
 template <typename T>
 using RealFor = std::conditional_t<FitsFloat<T>, float, double>;
 

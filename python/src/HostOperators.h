@@ -21,7 +21,7 @@ Typed(unsigned int dimension, const TApply & apply)
   } };
 }
 
-/** Flattened, since an operator reads each neighbour through several small functions. */
+/** This is flattened, since an operator reads each neighbour through several small functions. */
 template <typename TOperator>
 [[gnu::flatten]] void
 ApplyStencil(const TOperator &                               stencil,
@@ -91,7 +91,7 @@ StencilFilter(unsigned int dimension, const TMake & make)
 {
   const auto run = [=](const Executor & executor, const Volumes & volumes) {
     VisitTypeAndDimension(volumes.front(), dimension, [&](auto zero, auto axes) {
-      executor.Run(StencilJob(make(zero, axes), volumes.front(), volumes.back()));
+      Run(executor, make(zero, axes), volumes.front(), volumes.back());
     });
   };
   return { run, HostStencil(dimension, make) };

@@ -12,7 +12,8 @@ namespace
 {
 using HostBytes = nb::ndarray<nb::numpy, std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
-/** From the core's pool, whose pages are touched already, and pinned once a buffer is filled a second time. */
+/** The bytes come from the core's pool, whose pages are touched already, and pinned once a buffer is filled a second
+ * time. */
 HostBytes
 NewHostBytes(std::size_t count)
 {
@@ -33,7 +34,7 @@ struct DeviceArray
   nb::ndarray<nb::ro, nb::device::cuda> array;
 };
 
-/** Not from the core's pool: cudaFree waits for whatever the array's new owner has queued on it. */
+/** This avoids the core's pool, because only cudaFree waits for what the array's new owner has queued on it. */
 std::shared_ptr<void>
 AllocateForOthers(std::size_t bytes)
 {
@@ -59,7 +60,7 @@ NewDeviceArray(const std::vector<std::size_t> & shape, std::uint8_t code, std::u
            ResolveDevice(device) };
 }
 
-/** Between `host` and the array's memory from `offset` on, in the order of the default stream. */
+/** Copies between `host` and the array's memory from `offset` on, in the order of the default stream. */
 void
 Transfer(const DeviceArray & self, std::int64_t offset, const HostBytes & host, bool up)
 {

@@ -46,7 +46,7 @@ Demons(int                kind,
   parameters.fieldSmoothing = fieldSmoothing;
   parameters.updateSmoothing = updateSmoothing;
   return OnReals({ [parameters](const Executor & executor, const Volumes & volumes) {
-    Run(executor, parameters, { volumes.at(0), volumes.at(1), {}, volumes.at(2) }, nullptr);
+    Run(executor, parameters, volumes.at(0), volumes.at(1), volumes.at(2));
   } });
 }
 

@@ -16,7 +16,7 @@ ThreadCount()
 void
 ParallelFor(int count, const std::function<void(int)> & work)
 {
-  // No pool, since its threads would be missing in a forked process.
+  // There is no pool, since its threads would be missing in a forked process.
   std::vector<std::future<void>> others;
   for (int index = 1; index < count; ++index)
   {

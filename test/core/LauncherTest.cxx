@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/Bilateral.h"
 #include "CudaImageFeatures/Canny.h"
+#include "CudaImageFeatures/Demons.h"
 #include "CudaImageFeatures/DifferenceOfGaussians.h"
 #include "CudaImageFeatures/Diffusion.h"
 #include "CudaImageFeatures/Gradient.h"
@@ -11,6 +12,7 @@
 #include "CudaImageFeatures/Sharpening.h"
 #include "CudaImageFeatures/StructureTensor.h"
 #include "CudaImageFeatures/ZeroCrossing.h"
+#include "CudaImageFeatures/detail/StencilJob.h"
 #include "CudaImageFeatures/detail/TestHooks.h"
 #include "CudaImageFeatures/detail/ThreadedExecutor.h"
 #include "support/DeviceArray.h"
@@ -117,7 +119,9 @@ protected:
       parameters,
       components,
       cuda::OutputComponents(parameters, components),
-      cuda::FilterScratchBytes<TInput, TOutput>(parameters, Size, components),
+      cuda::ScratchBytes(parameters,
+                         cuda::ImageView<TInput>{ nullptr, Size, components },
+                         cuda::ImageView<TOutput>{ nullptr, Size, cuda::OutputComponents(parameters, components) }),
       [&](const auto &... arguments) { cuda::LaunchFilter(parameters, arguments...); });
   }
 };
@@ -270,6 +274,35 @@ TEST(Launchers, NameBadArgumentsWithoutAGPU)
   EXPECT_TRUE(Throws<cuda::Error>("output of float or double", [] {
     cuda::FilterScratchBytes<short, short>(cuda::CurvatureFlowParameters{ Anisotropic }, Size);
   }));
+}
+
+TEST(Launchers, OneFunctionGivesTheScratchOfEveryFamily)
+{
+  // This is large enough for a job to be cut into pieces.
+  constexpr cuda::Extent             Cube{ 512, 512, 512 };
+  constexpr std::size_t              ImageBytes = cuda::PixelCount(Cube) * sizeof(float);
+  const cuda::ImageView<const short> shorts{ nullptr, Cube };
+  const cuda::ImageView<float>       floats{ nullptr, Cube };
+  const cuda::ImageView<float>       field{ nullptr, Cube, 3 };
+  const cuda::FieldSmoothing         taps(3, cuda::DiscreteGaussianTaps(1));
+
+  EXPECT_EQ(cuda::ScratchBytes(cuda::GradientOperator<short, float, 3>(), shorts, field), 0U);
+  EXPECT_EQ(cuda::ScratchBytes(cuda::SeparableKernel<short, float, 3>{ taps }, shorts, floats), 2 * ImageBytes);
+  EXPECT_EQ(cuda::ScratchBytes(cuda::CannyParameters<float, 3>{ taps }, floats, floats, floats), 2 * ImageBytes);
+
+  // The short forms give the same.
+  const cuda::GaussianProgram gradient = cuda::GradientRecursiveGaussian(Anisotropic, { 1, 1, 1 });
+  EXPECT_EQ(cuda::ScratchBytes(gradient, shorts, field), cuda::ScratchBytes(gradient, Cube));
+  const cuda::StructureTensorParameters tensor{ Anisotropic };
+  EXPECT_EQ(cuda::ScratchBytes(tensor, shorts, cuda::ImageView<float>{ nullptr, Cube, 6 }),
+            (cuda::FilterScratchBytes<short, float>(tensor, Cube)));
+  const cuda::WarpParameters warp{ { Anisotropic } };
+  EXPECT_EQ(cuda::ScratchBytes(warp, shorts, field, floats), ImageBytes);
+  EXPECT_EQ((cuda::WarpScratchBytes<short, float, float>(warp, Cube, Cube, Cube)), ImageBytes);
+  const cuda::DemonsParameters demons{ cuda::DemonsParameters::Kind::Classic, { Anisotropic } };
+  EXPECT_GE(cuda::ScratchBytes(demons, shorts, floats, field), 4 * ImageBytes);
+  EXPECT_EQ(cuda::ScratchBytes(demons, shorts, floats, field),
+            (cuda::DemonsScratchBytes<short, float, float>(demons, Cube, Cube)));
 }
 
 TEST(Launchers, DiffusionNeedsOneImageOfScratch)

@@ -96,7 +96,7 @@ struct FieldError
   double rms = 0;
 };
 
-/** Of the components, in units of the least spacing. NaN if either field has one. */
+/** Returns the error of the components, in units of the least spacing. It is NaN if either field has one. */
 template <typename TField>
 FieldError
 ErrorInPixels(const TField & actual, const TField & expected)

@@ -42,7 +42,7 @@ struct DivergenceAndCurl
   }
 };
 
-/** Too wide for any GPU's shared memory. */
+/** This stencil is too wide for any GPU's shared memory. */
 struct FarNeighbor
 {
   static constexpr int Radius = 40;

@@ -18,7 +18,7 @@ public:
   ~Messages() { itk::OutputWindow::SetInstance(m_Previous); }
   ITK_DISALLOW_COPY_AND_MOVE(Messages);
 
-  /** Of the messages that contain `text`. */
+  /** Counts the messages that contain `text`. */
   [[nodiscard]] std::ptrdiff_t
   Count(const std::string & text = {}) const
   {

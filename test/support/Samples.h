@@ -35,7 +35,8 @@ SamplesOf(const std::vector<T> & values)
 double
 RelativeError(const Samples & actual, const Samples & expected);
 
-/** The same for the root of the mean squared difference, over the values that are finite on both sides. */
+/** Like RelativeError, but takes the root of the mean squared difference, over the values that are finite on both
+ * sides. */
 double
 RelativeRMS(const Samples & actual, const Samples & expected);
 

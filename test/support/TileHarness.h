@@ -55,7 +55,7 @@ RunBlock(const TOperator &                  stencil,
          typename TOperator::InputType      constant)
 {
   using Input = typename TOperator::InputType;
-  // Poisoned, and with a margin that must stay so.
+  // The tile starts out poisoned, and its margin must stay so.
   constexpr unsigned int           Poison = 0xfefefefe;
   std::vector<cuda::detail::Texel> shared(slab.tile.bytes / cuda::detail::TexelBytes + 1,
                                           { { Poison, Poison, Poison, Poison } });

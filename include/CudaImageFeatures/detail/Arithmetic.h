@@ -9,7 +9,7 @@
 
 namespace itk::CudaFeatures::detail
 {
-/** Float where that loses nothing against the tolerance, since doubles are slow on most GPUs. */
+/** Operators compute in float where that keeps the tolerance, since doubles are slow on most GPUs. */
 template <typename TInput, typename TOutput>
 using WorkingType = std::conditional_t<FitsFloat<TInput> && std::is_same_v<TOutput, float>, float, double>;
 
@@ -105,7 +105,7 @@ FastSqrt(double value)
   return std::sqrt(value);
 }
 
-/** For a normal number, and to within 2 units in the last place, as are the two below. */
+/** This and the next two functions take a normal number, and are right to 2 units in the last place. */
 ITK_CUDA_FEATURES_HOST_DEVICE float
 FastInverseSqrt(float value)
 {

@@ -14,7 +14,7 @@ struct Deferred : TOperator
   const TOperator * onDevice;
 };
 
-/** What a kernel calls. */
+/** Returns the operator that a kernel should call. */
 template <typename TOperator>
 ITK_CUDA_FEATURES_HOST_DEVICE const TOperator &
 Resolve(const TOperator & known)

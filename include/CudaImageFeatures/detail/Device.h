@@ -29,8 +29,8 @@ DeviceOf(const void * pointer);
 CudaImageFeatures_EXPORT void
 FinishDefaultStream();
 
-/** A pointer that expires with the graph that `stream` is capturing, and all its copies. It is empty if there is none.
- */
+/** Returns a pointer that expires with the graph that `stream` is capturing, and with all copies of that graph. It is
+ * empty if the stream is not capturing. */
 CudaImageFeatures_EXPORT std::weak_ptr<void>
                          LifeOfCapture(Stream stream);
 

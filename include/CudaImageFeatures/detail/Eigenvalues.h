@@ -14,7 +14,7 @@ inline constexpr unsigned int TensorLength = VDimension *(VDimension + 1) / 2;
 template <unsigned int VDimension, typename TReal = double>
 using Tensor = Vec<TReal, TensorLength<VDimension>>;
 
-/** What takes `a` to the nearer eigenvalue of the matrix (a, e; e, b). Wilkinson's shift. */
+/** Returns Wilkinson's shift, which takes `a` to the nearer eigenvalue of the matrix (a, e; e, b). */
 template <typename TReal>
 ITK_CUDA_FEATURES_HOST_DEVICE TReal
 StepToNearerEigenvalue(TReal a, TReal b, TReal e)
@@ -102,7 +102,7 @@ ITK_CUDA_FEATURES_HOST_DEVICE Vec<TReal, 3>
   return d;
 }
 
-/** Zero for a finite tensor. The methods above can give some finite eigenvalues of one that is not. */
+/** Returns zero for a finite tensor, and otherwise NaN. The methods above alone could give it finite eigenvalues. */
 template <typename TReal, unsigned int VLength>
 ITK_CUDA_FEATURES_HOST_DEVICE TReal
 NaNUnlessFinite(const Vec<TReal, VLength> & tensor)

@@ -12,9 +12,9 @@ namespace itk::CudaFeatures::detail
 /** A part of a job, with everything it needs on the device and compact. */
 struct Piece
 {
-  /** What the outputs hold. */
+  /** The outputs hold this box. */
   Box region;
-  /** What the inputs hold: the region and its halo. */
+  /** The inputs hold this box, which is the region and its halo. */
   Box                 inputBox;
   std::vector<void *> inputs;
   std::vector<void *> outputs;
@@ -42,13 +42,13 @@ struct Job
   Vec<bool, 3> canCut{ true, true, true };
   /** Pieces start a multiple of this from the region's start. */
   Extent grain{ 1, 1, 1 };
-  /** Scratch for a piece whose input box is at most this size. */
+  /** Returns the scratch for a piece whose input box is at most this size. */
   std::function<std::size_t(const Extent &)> scratchBytes;
   /** With nothing to transfer, the job is cut only to keep the scratch within this. */
   std::size_t residentBytes = std::size_t{ 512 } << 20;
   /** Queues the kernels. It is called from several threads at once. */
   std::function<void(const Piece &)> compute;
-  /** Of the whole update, for progress. */
+  /** The job counts for this share of the whole update's progress. */
   double share = 1;
 
   Job() = default;
@@ -72,7 +72,7 @@ public:
   operator=(const Executor &) = delete;
   virtual ~Executor();
 
-  /** An OutOfMemoryError comes before any work. */
+  /** Runs the job. If it throws an OutOfMemoryError, it has done no work yet. */
   virtual void
   Run(const Job & job) const = 0;
 
@@ -127,11 +127,11 @@ struct CudaImageFeatures_EXPORT Workspace
   [[nodiscard]] Volume
   Temporary(const Box & box, const PixelFormat & pixel) const;
 
-  /** `volume` itself, or a stand-in on the device that many jobs can use with no transfer. It holds nothing yet. */
+  /** Returns `volume` itself, or an empty stand-in on the device that many jobs can use with no transfer. */
   [[nodiscard]] Volume
   StandIn(const Volume & volume) const;
 
-  /** A StandIn with the pixels of `volume`. */
+  /** Returns a StandIn that holds the pixels of `volume`. */
   [[nodiscard]] Volume
   Load(const Volume & volume) const;
 

@@ -20,7 +20,7 @@ BitCast(TFrom from)
   return to;
 }
 
-/** The layout of a real, as far as exponents go. */
+/** Says where the bits of a real keep its exponent. */
 template <typename TReal>
 struct RealFormat
 {
@@ -29,7 +29,7 @@ struct RealFormat
   static constexpr int Bias = std::is_same_v<TReal, float> ? 127 : 1023;
 };
 
-/** -Bias for zero and subnormals, and Bias + 1 for what is not finite. */
+/** Returns -Bias for zero and subnormals, and Bias + 1 for what is not finite. */
 template <typename TReal>
 ITK_CUDA_FEATURES_HOST_DEVICE int
 ExponentOf(TReal value)

@@ -84,7 +84,7 @@ RoundsAlike(const FloatPair & value, float error)
 ITK_CUDA_FEATURES_HOST_DEVICE float
 SecondDifference(float previous, float center, float next)
 {
-  // In halves, so that a plateau at the end of the range stays finite.
+  // The sum is taken in halves, so that a plateau at the end of the range stays finite.
   const FloatPair mean = ExactSum(0.5F * previous, 0.5F * next);
   return 2 * FloatPair{ mean.high - center, mean.low }.Rounded();
 }

@@ -34,7 +34,7 @@ LaunchKernel(void (*kernel)(TParameters...),
   constexpr int SharedBytesWithoutOptIn = 48 * 1024;
   if (sharedBytes > SharedBytesWithoutOptIn)
   {
-    // Always the device's maximum: a smaller value could undercut a launch on another thread.
+    // This always asks for the device's maximum, since a smaller value could undercut a launch on another thread.
     CheckStatus(
       cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, CurrentDeviceLimits().sharedBytes),
       "cudaFuncSetAttribute");

@@ -8,7 +8,7 @@
 
 namespace itk::CudaFeatures::detail
 {
-/** What cudaMalloc gives in practice, and what a texture needs. */
+/** cudaMalloc gives this alignment in practice, and a texture needs it. */
 inline constexpr std::size_t DeviceAlignment = 512;
 
 /** Memory on the current device, counted against the limit. No work may be queued on it when it is given back.

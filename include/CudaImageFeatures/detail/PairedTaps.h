@@ -118,7 +118,7 @@ public:
   }
 
 private:
-  /** 1 or 2 for the taps of such a derivative, however smoothed, and 0 for any others. */
+  /** Returns 1 or 2 for the taps of such a derivative, however smoothed, and 0 for any others. */
   static int
   DerivativeOrderOf(const std::vector<double> & taps)
   {

@@ -32,6 +32,17 @@ StencilJob(const TOperator &                               stencil,
                     ScalarTypeOf<typename TOperator::InputType>,
                     ScalarTypeOf<typename ComponentOf<typename TOperator::OutputType>::Type>);
 }
+
+template <typename TOperator>
+void
+Run(const Executor &                                executor,
+    const TOperator &                               stencil,
+    const Volume &                                  input,
+    const Volume &                                  output,
+    const Boundary<typename TOperator::InputType> & boundary = {})
+{
+  executor.Run(StencilJob(stencil, input, output, boundary));
+}
 } // namespace itk::CudaFeatures::detail
 
 #endif

@@ -74,7 +74,7 @@ struct StencilProblem
  *
  * Each pitch equals the image's own modulo 16. Texels that are aligned in the image are therefore aligned in the
  * tile too, whatever the width, and pixels can still be addressed as x + y * rowPitch + z * planePitch. */
-struct TileLayout
+struct TilePlan
 {
   Vec<int, 3> size;
   int         rowTexels;
@@ -82,7 +82,7 @@ struct TileLayout
   int         planePitch;
   int         bytes;
   int         threads;
-  /** The tile and the warps' staging. */
+  /** This counts the tile and the warps' staging together. */
   int sharedBytes;
 };
 
@@ -97,7 +97,7 @@ struct StencilSlab
   Vec<int, 3>  radius;
   int          components;
   BoundaryKind boundary;
-  TileLayout   tile;
+  TilePlan     tile;
   /** Whether the window kernel runs, and not the tile kernel. */
   bool                 usesWindows;
   Vec<unsigned int, 3> threads;

@@ -7,13 +7,28 @@
 // How the launchers run an algorithm: on the caller's stream and in the caller's scratch, with no transfer and no wait.
 namespace itk::CudaFeatures::detail
 {
-/** A launcher's argument. `name` is for the message if the pointer or the size is bad. */
+/** Checks a launcher's argument and makes a volume of it. The message about a bad pointer calls it `name`. */
 CudaImageFeatures_EXPORT Volume
 DeviceArgument(const void * data, const Extent & size, const PixelFormat & pixel, const char * name);
 
-/** The same for ScratchBytes, which has no pointers. */
+template <typename T>
+Volume
+DeviceArgument(const ImageView<T> & image, const char * name)
+{
+  return DeviceArgument(
+    image.data, image.size, PixelFormat{ ScalarTypeOf<std::remove_const_t<T>>, image.components }, name);
+}
+
+/** Makes a volume that can stand for an image while its scratch is measured. It has no pixels. */
 CudaImageFeatures_EXPORT Volume
 MeasuredArgument(const Extent & size, const PixelFormat & pixel);
+
+template <typename T>
+Volume
+MeasuredArgument(const ImageView<T> & image)
+{
+  return MeasuredArgument(image.size, PixelFormat{ ScalarTypeOf<std::remove_const_t<T>>, image.components });
+}
 
 /** Goes through the algorithm without running a kernel or touching CUDA. */
 CudaImageFeatures_EXPORT std::size_t

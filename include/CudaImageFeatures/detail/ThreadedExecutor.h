@@ -21,7 +21,7 @@ public:
     int threads;
     /** Calls the function for each index below the count. The calls need not run at the same time. */
     std::function<void(int, const std::function<void(int)> &)> parallelFor;
-    /** Told of each step, from any thread; it stops the work by throwing. */
+    /** This is told of each step, from any thread. It stops the work by throwing. */
     std::function<void(double)> addProgress;
   };
 

@@ -87,28 +87,28 @@ public:
     {
       return;
     }
-    const TileLayout & layout = m_Slab.tile;
+    const TilePlan & plan = m_Slab.tile;
     // These may wrap around, but not for a texel that the texture holds.
     const auto         firstTexel = static_cast<unsigned int>(m_TextureOffset >> 4);
-    const auto         rowSkip = static_cast<unsigned int>((m_Slab.rowBytes - layout.rowPitch) >> 4);
-    const auto         planeSkip = static_cast<unsigned int>((m_Slab.planeBytes - layout.planePitch) >> 4);
+    const auto         rowSkip = static_cast<unsigned int>((m_Slab.rowBytes - plan.rowPitch) >> 4);
+    const auto         planeSkip = static_cast<unsigned int>((m_Slab.planeBytes - plan.planePitch) >> 4);
     const auto         lastTexel = static_cast<unsigned int>((m_Slab.textureEnd - m_Slab.textureBegin) >> 4) - 1;
     const int          planes = HaloSize(2);
     const unsigned int count =
-      layout.rowTexels * m_Slab.byHaloRows.divisor * DivideUp<unsigned int>(planes, PlanesInFlight);
+      plan.rowTexels * m_Slab.byHaloRows.divisor * DivideUp<unsigned int>(planes, PlanesInFlight);
     auto * slots = reinterpret_cast<Texel *>(m_Shared);
 
     ITK_CUDA_FEATURES_KEEP_LOOP
-    for (unsigned int i = thread; i < count; i += layout.threads)
+    for (unsigned int i = thread; i < count; i += plan.threads)
     {
       const unsigned int row = m_Slab.byRowTexels.Divide(i);
       const unsigned int group = m_Slab.byHaloRows.Divide(row);
       const unsigned int y = row - group * m_Slab.byHaloRows.divisor;
       const int          z = static_cast<int>(group) * PlanesInFlight;
       const unsigned int cell =
-        Shift() + (i - row * layout.rowTexels) * TexelBytes + y * layout.rowPitch + z * layout.planePitch;
+        Shift() + (i - row * plan.rowTexels) * TexelBytes + y * plan.rowPitch + z * plan.planePitch;
       const unsigned int skip = firstTexel + y * rowSkip + z * planeSkip;
-      const auto         slot = [&](int k) { return (cell + k * layout.planePitch) >> 4; };
+      const auto         slot = [&](int k) { return (cell + k * plan.planePitch) >> 4; };
       Texel              texels[PlanesInFlight];
       ITK_CUDA_FEATURES_UNROLL
       for (int k = 0; k < PlanesInFlight; ++k)
@@ -148,7 +148,7 @@ public:
   LoadRemainder(const TReader & reader, TComponent constant, unsigned int thread) const
   {
     const bool inTexture = IsInTexture();
-    // For each axis: the cells in all, and those before the image and inside it.
+    // These count, along each axis, all the cells, those before the image, and those inside it.
     Vec<int, 3> all{};
     Vec<int, 3> before{};
     Vec<int, 3> inside{};
@@ -285,7 +285,7 @@ private:
   unsigned char *     m_Shared;
   int                 m_Components;
   Vec<int, 3>         m_Start;
-  /** Of the first cell, in bytes. */
+  /** The first cell lies this many bytes into the texture. */
   std::int64_t m_TextureOffset{};
 };
 } // namespace itk::CudaFeatures::detail

@@ -25,7 +25,7 @@ public:
     double rmsChange;
   };
 
-  /** With none, the getters give those of the last iteration on the CPU. */
+  /** Without measures, the getters give those of the last iteration on the CPU. */
   void
   SetMeasures(const std::optional<Measures> & measures)
   {

@@ -25,7 +25,7 @@ struct CudaImageFeatures_EXPORT DiscreteKernels
                 unsigned int order,
                 bool         normalize);
 
-  /** Of variances in physical units. */
+  /** Returns the kernels of Gaussians whose variances are in physical units. */
   template <unsigned int VDimension>
   static DiscreteKernels
   Gaussians(const ImageBase<VDimension> &          image,

@@ -69,7 +69,7 @@ GridOf(const ImageBase<VDimension> & image, bool useSpacing = true, bool useDire
   return grid;
 }
 
-/** One of ITK's arrays with a value for each axis. In 2D the third is zero. */
+/** Converts one of ITK's arrays that has a value for each axis. In 2D the third is zero. */
 template <typename T, typename TArray>
 Vec<T, 3>
 PerAxis(const TArray & array)

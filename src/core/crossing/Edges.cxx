@@ -36,8 +36,8 @@ Run(const Executor &                    executor,
           SeparableKernel<Real, Real, Dimension>{ parameters.taps, {}, {}, true },
           input,
           smoothed);
-      Portion(executor, 0.2).Run(StencilJob(secondDifferences, smoothed, laplacian));
-      Portion(executor, 0.2).Run(StencilJob(crossings, laplacian, output));
+      Run(Portion(executor, 0.2), secondDifferences, smoothed, laplacian);
+      Run(Portion(executor, 0.2), crossings, laplacian, output);
     });
   });
 }

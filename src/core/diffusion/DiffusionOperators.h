@@ -41,9 +41,9 @@ struct DiffusionStep
 template <typename TReal>
 struct Conductance
 {
-  /** For each axis: the unit over the spacing. */
+  /** This is the unit over the spacing, for each axis. */
   Vec<TReal, 3> weights;
-  /** For each axis: what its net flux adds to the rate of change. */
+  /** The net flux along each axis adds this much to the rate of change. */
   Vec<TReal, 3> fluxWeights;
   /** The conductance is 2^(rate x squared gradient). */
   TReal rate;
@@ -211,7 +211,7 @@ struct VectorDiffusionOperator
   ITK_CUDA_FEATURES_HOST_DEVICE void
   operator()(const DirectNeighborhood<TReal> & at, TReal * output) const
   {
-    // Backward and forward along each axis in turn.
+    // The faces come backward and forward, along each axis in turn.
     Vec<TReal, 6> faces{};
     ITK_CUDA_FEATURES_KEEP_LOOP
     for (int c = 0; c < at.components; ++c)
@@ -300,7 +300,7 @@ struct CurvatureFlowOperator : StencilOperator<TReal, TReal, VDimension>
 
   Vec<TReal, VDimension> weights{};
   TReal                  step;
-  /** A gradient has no direction if it is shorter than the first, or than the second times the pixel. */
+  /** A gradient has no direction if it is shorter than leastSlope, or than lostSlope times the pixel. */
   TReal leastSlope;
   TReal lostSlope = 0;
 };

@@ -45,7 +45,7 @@ public:
     });
   }
 
-  /** Of a single value, and not for the launchers, which do not wait. */
+  /** Waits for a single value and returns it. The launchers cannot use this, since they never wait. */
   [[nodiscard]] T
   Download() const
   {

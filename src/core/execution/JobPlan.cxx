@@ -26,7 +26,7 @@ BoxOfInputs(const Job & job)
 }
 } // namespace
 
-LaneLayout::LaneLayout(const Job & job, const Extent & pieceSize)
+PieceStorage::PieceStorage(const Job & job, const Extent & pieceSize)
 {
   const Extent & whole = BoxOfInputs(job).size;
   Extent         inputSize = pieceSize;
@@ -52,7 +52,7 @@ LaneLayout::LaneLayout(const Job & job, const Extent & pieceSize)
 }
 
 std::size_t
-LaneLayout::Add(std::size_t count)
+PieceStorage::Add(std::size_t count)
 {
   return std::exchange(bytes, bytes + RoundUp(count, DeviceAlignment));
 }
@@ -80,12 +80,12 @@ PlanJob(const Job & job, int threads, std::size_t budget)
   const PieceRules rules{ job.region.size,
                           job.radius,
                           job.canCut,
-                          [&job](const Extent & size) { return LaneLayout(job, size).bytes; },
+                          [&job](const Extent & size) { return PieceStorage(job, size).bytes; },
                           job.grain };
   const Extent     size = ChoosePieceSize(rules, std::min(target, std::max(budget / lanes, LeastPieceBytes)), budget);
 
-  JobPlan           plan{ CutIntoPieces(job.region, size), LaneLayout(job, size), 1 };
-  const std::size_t laneBytes = plan.layout.bytes;
+  JobPlan           plan{ CutIntoPieces(job.region, size), PieceStorage(job, size), 1 };
+  const std::size_t laneBytes = plan.storage.bytes;
   plan.lanes = static_cast<int>(std::min({ lanes, plan.pieces.size(), laneBytes == 0 ? lanes : budget / laneBytes }));
   return plan;
 }

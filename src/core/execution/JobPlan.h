@@ -12,10 +12,10 @@ namespace itk::CudaFeatures::detail
 inline constexpr int MostLanesOfAnUpdate = 16;
 
 /** Where a lane keeps the parts of a piece. Volumes that the kernels can use where they are take no room. */
-class LaneLayout
+class PieceStorage
 {
 public:
-  LaneLayout(const Job & job, const Extent & pieceSize);
+  PieceStorage(const Job & job, const Extent & pieceSize);
 
   static constexpr std::size_t InPlace = std::numeric_limits<std::size_t>::max();
   std::vector<std::size_t>     inputs;
@@ -31,7 +31,7 @@ private:
 struct JobPlan
 {
   std::vector<Box> pieces;
-  LaneLayout       layout;
+  PieceStorage     storage;
   int              lanes;
 };
 
@@ -46,15 +46,15 @@ InputBoxOf(const Job & job, const Box & region);
 /** Loads a piece, queues its kernels, calls `queued` and stores it. */
 template <typename TLane, typename TQueued>
 void
-RunPiece(const Job &        job,
-         const Box &        region,
-         const LaneLayout & layout,
-         void *             memory,
-         TLane &            lane,
-         const TQueued &    queued)
+RunPiece(const Job &          job,
+         const Box &          region,
+         const PieceStorage & storage,
+         void *               memory,
+         TLane &              lane,
+         const TQueued &      queued)
 {
   const auto place = [&](const Volume & volume, const Box & box, std::size_t offset, bool load) -> void * {
-    if (offset == LaneLayout::InPlace)
+    if (offset == PieceStorage::InPlace)
     {
       const Extent start = box.RelativeTo(volume.box.start).start;
       return static_cast<char *>(volume.data) +
@@ -69,22 +69,22 @@ RunPiece(const Job &        job,
   };
 
   Piece piece{
-    region, InputBoxOf(job, region), {}, {}, static_cast<char *>(memory) + layout.scratch, lane.GetStream()
+    region, InputBoxOf(job, region), {}, {}, static_cast<char *>(memory) + storage.scratch, lane.GetStream()
   };
   for (std::size_t i = 0; i < job.inputs.size(); ++i)
   {
-    piece.inputs.push_back(place(job.inputs[i], piece.inputBox, layout.inputs[i], true));
+    piece.inputs.push_back(place(job.inputs[i], piece.inputBox, storage.inputs[i], true));
   }
   for (std::size_t i = 0; i < job.outputs.size(); ++i)
   {
-    piece.outputs.push_back(place(job.outputs[i], region, layout.outputs[i], job.updatesOutputs));
+    piece.outputs.push_back(place(job.outputs[i], region, storage.outputs[i], job.updatesOutputs));
   }
   job.compute(piece);
   queued();
   for (std::size_t i = 0; i < job.outputs.size(); ++i)
   {
     const Volume & output = job.outputs[i];
-    if (layout.outputs[i] != LaneLayout::InPlace)
+    if (storage.outputs[i] != PieceStorage::InPlace)
     {
       lane.Store(piece.outputs[i], output, StripsOf(region, output.box, output.pixel.Bytes()));
     }

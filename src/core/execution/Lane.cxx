@@ -10,9 +10,9 @@ namespace itk::CudaFeatures::detail
 {
 namespace
 {
-/** Small enough to stay in a core's cache; below half of this, the calls cost more than that saves. */
+/** A staging buffer stays in a core's cache. Below half of this size, the calls cost more than that saves. */
 constexpr std::size_t StagingBytes = std::size_t{ 1 } << 20;
-/** Over all updates; past it, each further update gets one lane. */
+/** This limits the lanes of all updates together. Past it, each further update gets one lane. */
 constexpr int         MostLanesInUse = 32;
 constexpr std::size_t MostIdleLanes = 16;
 
@@ -21,7 +21,7 @@ struct LanePool
   LanePool() { idle.reserve(MostIdleLanes + MostLanesInUse); }
 
   std::mutex mutex;
-  /** The most recently used last. */
+  /** The most recently used one comes last. */
   std::vector<std::unique_ptr<Lane>> idle;
   int                                inUse = 0;
 };

@@ -38,7 +38,8 @@ public:
   void
   Load(const Volume & volume, const std::vector<Strip> & strips, void * compact);
 
-  /** The reverse. Pageable host memory is complete on return, and other memory when the stream is. */
+  /** Copies compact device memory to the strips. Pageable host memory is complete on return, and other memory when the
+   * stream is. */
   void
   Store(void * compact, const Volume & volume, const std::vector<Strip> & strips);
 
@@ -67,7 +68,7 @@ private:
   struct Staging
   {
     std::unique_ptr<void, FreePinned> memory;
-    /** Behind the last copy that uses the memory. */
+    /** This event follows the last copy that uses the memory. */
     OwnedEvent idle = MakeEvent();
   };
 

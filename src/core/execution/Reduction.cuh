@@ -21,7 +21,7 @@ inline constexpr int Runs = 16;
 inline constexpr int RunLength = 8;
 inline constexpr int BricksOfABlock = 8;
 inline constexpr int MergingThreads = 1024;
-/** With this, the offsets within the rows of a brick fit an int. */
+/** This limit lets the offsets within the rows of a brick fit an int. */
 inline constexpr std::int64_t MostComponentsOfARow = 1 << 26;
 
 template <unsigned int VDimension>
@@ -37,7 +37,7 @@ struct FaceNeighborhood
 {
   /** Three consecutive slices across the last axis. */
   const TComponent * const * slices;
-  /** Within a slice: the pixel before, the pixel itself and the one after, along x and along y. */
+  /** These locate the pixel before, the pixel itself and the one after in a slice, along x and along y. */
   Vec<int, 3> columns;
   Vec<int, 3> rows;
 
@@ -62,7 +62,7 @@ struct Column
   Extent             size;
   int                components;
   Extent             start;
-  /** Of the region. The last bricks reach past it. */
+  /** The region ends here, although the last bricks reach past it. */
   Extent end;
 
   /** Calls `visit(at)` for each component of each pixel. */

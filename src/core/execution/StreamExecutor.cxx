@@ -34,7 +34,7 @@ struct CallersStream
   }
 };
 
-/** With no scratch it only measures. */
+/** Runs jobs on the caller's stream. Given no scratch, it only measures how much they need. */
 class StreamExecutor final : public Executor
 {
 public:
@@ -47,10 +47,10 @@ public:
   Run(const Job & job) const override
   {
     const JobPlan               plan = PlanJob(job, 1, NoMemoryLimit);
-    const std::shared_ptr<void> memory = Take(plan.layout.bytes);
+    const std::shared_ptr<void> memory = Take(plan.storage.bytes);
     for (std::size_t i = 0; m_Scratch && i < plan.pieces.size(); ++i)
     {
-      RunPiece(job, plan.pieces[i], plan.layout, memory.get(), m_Stream, [] {});
+      RunPiece(job, plan.pieces[i], plan.storage, memory.get(), m_Stream, [] {});
     }
   }
 

@@ -6,7 +6,7 @@
 
 namespace itk::CudaFeatures::detail
 {
-/** RunOnStream with no dry run, for a caller that has measured this very algorithm before. */
+/** Does what RunOnStream does without its dry run, for a caller that has measured this very algorithm before. */
 CudaImageFeatures_EXPORT void
 RunMeasuredOnStream(const Scratch & scratch, Stream stream, const std::function<void(const Executor &)> & algorithm);
 } // namespace itk::CudaFeatures::detail

@@ -12,7 +12,7 @@ namespace itk::CudaFeatures::detail
 {
 namespace
 {
-/** Of a copy: enough pieces for all the lanes, within these sizes. */
+/** A copy is cut into enough pieces for all the lanes, within these sizes. */
 constexpr std::size_t LeastCopyPieceBytes = std::size_t{ 1 } << 20;
 constexpr std::size_t MostCopyPieceBytes = std::size_t{ 8 } << 20;
 
@@ -23,7 +23,7 @@ struct AllocatedPlan : JobPlan
   [[nodiscard]] char *
   MemoryOf(int lane) const
   {
-    return static_cast<char *>(memory.get()) + lane * layout.bytes;
+    return static_cast<char *>(memory.get()) + lane * storage.bytes;
   }
 };
 
@@ -36,7 +36,7 @@ PlanAndAllocate(const Job & job, int threads)
     try
     {
       JobPlan           plan = PlanJob(job, threads, budget);
-      const std::size_t bytes = plan.layout.bytes * plan.lanes;
+      const std::size_t bytes = plan.storage.bytes * plan.lanes;
       return { std::move(plan), bytes == 0 ? nullptr : AllocateOnDevice(bytes) };
     }
     catch (const OutOfMemoryError & error)
@@ -68,7 +68,7 @@ ThreadedExecutor::Run(const Job & original) const
     {
       const Volume onHost = volume;
       volume = {
-        plan.MemoryOf(0) + std::exchange(offset, LaneLayout::InPlace), onHost.box, onHost.pixel, Residence::Device
+        plan.MemoryOf(0) + std::exchange(offset, PieceStorage::InPlace), onHost.box, onHost.pixel, Residence::Device
       };
       if (load)
       {
@@ -78,11 +78,11 @@ ThreadedExecutor::Run(const Job & original) const
   };
   for (std::size_t i = 0; i < job.inputs.size(); ++i)
   {
-    stage(job.inputs[i], InputBoxOf(job, job.region), plan.layout.inputs[i], true);
+    stage(job.inputs[i], InputBoxOf(job, job.region), plan.storage.inputs[i], true);
   }
   for (std::size_t i = 0; i < job.outputs.size(); ++i)
   {
-    stage(job.outputs[i], job.region, plan.layout.outputs[i], job.updatesOutputs);
+    stage(job.outputs[i], job.region, plan.storage.outputs[i], job.updatesOutputs);
   }
 
   // A step in the middle of each piece lets an observer abort a job that has one piece for each thread.
@@ -90,7 +90,7 @@ ThreadedExecutor::Run(const Job & original) const
     m_Host.addProgress(step);
   };
   ShareOut(plan.lanes, plan.pieces.size(), job.outputs, [&](std::size_t piece, int index, Lane & lane) {
-    RunPiece(job, plan.pieces[piece], plan.layout, plan.MemoryOf(index), lane, halfDone);
+    RunPiece(job, plan.pieces[piece], plan.storage, plan.MemoryOf(index), lane, halfDone);
     halfDone();
   });
   for (std::size_t i = 0; i < job.outputs.size(); ++i)

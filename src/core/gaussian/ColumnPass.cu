@@ -124,7 +124,7 @@ __launch_bounds__(Policy<TReal, VOnlyFloats>.mostThreads, ResidentBlocks(Policy<
     *halfwayOf(k, 0) = halfway[0];
     *halfwayOf(k, 1) = halfway[1];
   });
-  if (!filter.template RunRelay<Policy<TReal, VOnlyFloats>.relayBatch>())
+  if (!filter.template RunRelay<Policy<TReal, VOnlyFloats>.relayLookahead>())
   {
     return;
   }
@@ -133,7 +133,7 @@ __launch_bounds__(Policy<TReal, VOnlyFloats>.mostThreads, ResidentBlocks(Policy<
   ForEachBelow<Segments>([&](int k) {
     filter.Apply(placeOf(k), samples[k], { *halfwayOf(k, 0), *halfwayOf(k, 1) }, [&](int i, TReal result) {
       const int sample = k * SegmentLength + i;
-      // Opaque, or the whole sum would move into the branch of its store, and load its taps again.
+      // The value is opaque, or the whole sum would move into the branch of its store, and load its taps again.
       const TReal value = Opaque(AsStored(pass, result));
       VisitType<VOnlyFloats>(pass.destinationType, [&](auto zero) {
         using Destination = decltype(zero);

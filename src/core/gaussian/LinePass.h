@@ -14,7 +14,7 @@ enum class Feed
 {
   Samples,
   DifferencesAlong,
-  /** Between each line and a neighbour. */
+  /** The differences are taken between each line and a neighbour. */
   DifferencesAcross
 };
 
@@ -24,11 +24,11 @@ struct LinePass
 {
   struct Field
   {
-    /** At the first element of the region. */
+    /** Both point to the first element of the region. */
     const void * source;
     void *       destination;
     Feed         feed;
-    /** For differences across: the elements to the neighbour, which the lines before this column and group have. */
+    /** Differences across read the line this many elements on. Only the lines before neighborsEnd have one. */
     int         neighbor;
     Vec<int, 2> neighborsEnd;
     /** Before a line starts its differences are zero, while its samples repeat the first. */

@@ -28,7 +28,7 @@ CheckedIndex(std::int64_t index)
 constexpr int RealsOfStates = sizeof(States<float>) / sizeof(float);
 
 int
-RelayBytes(const RelayLayout & relay, int realBytes)
+RelayBytes(const RelayShape & relay, int realBytes)
 {
   return relay.Slots() * (RealsOfStates + 1) * realBytes;
 }

@@ -62,7 +62,7 @@ struct Lines
 CudaImageFeatures_EXPORT Lines
 LinesAlong(unsigned int axis, const Extent & size, int components, bool padsGroups = false);
 
-/** For a buffer of this size. */
+/** Returns the steps in a buffer of this size. */
 CudaImageFeatures_EXPORT Steps
 StepsAlong(unsigned int axis, const Extent & size, int components);
 
@@ -70,9 +70,9 @@ StepsAlong(unsigned int axis, const Extent & size, int components);
 template <typename TReal>
 struct Carry
 {
-  /** Forward and backward: first what leaves the span by itself, then what enters it. */
+  /** The forward and the backward state first hold what leaves the span by itself, and later what enters it. */
   Vec<State<TReal>, 2> states;
-  /** Of its first and its last segment. */
+  /** These are the levels of the span's first and last segment. */
   Vec<TReal, 2> levels;
   /** The last value that it is fed. That may depend on the next span, which a pass in place overwrites. */
   TReal last;
@@ -85,19 +85,19 @@ CarryBytes(const Lines & lines, std::size_t fields)
 }
 
 /** The part of a block's shared memory through which its segments exchange states. A track is a line of a field. */
-struct RelayLayout
+struct RelayShape
 {
   int tracks;
   int segments;
 
-  /** Odd, so that neither neighbouring tracks nor neighbouring segments share a bank. */
+  /** The pitch is odd, so that neither neighbouring tracks nor neighbouring segments share a bank. */
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE int
   Pitch() const
   {
     return tracks | 1;
   }
 
-  /** Each has two states and a level. Each track has a spare one at either end. */
+  /** Each slot has two states and a level. Each track has a spare one at either end. */
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE int
   Slots() const
   {
@@ -135,11 +135,11 @@ struct TileShape
   int sharedBytes;
 };
 
-/** For a block that takes one field and goes across its lines. */
+/** Shapes the tile of a block that takes one field and goes across its lines. */
 CudaImageFeatures_EXPORT TileShape
 ColumnTile(const Lines & lines, const GaussianTuning::Policy & policy);
 
-/** For a block that takes all the fields and goes along x. */
+/** Shapes the tile of a block that takes all the fields and goes along x. */
 CudaImageFeatures_EXPORT TileShape
 RowTile(const Lines & lines, int fields, const GaussianTuning::Policy & policy);
 } // namespace itk::CudaFeatures::detail

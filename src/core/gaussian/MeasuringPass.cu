@@ -15,7 +15,7 @@ struct MeasuringWriter
   MeasureEvaluator<VDimension, VApproximate> measure;
   FrameChange<float, Fields>                 toPhysical;
   ScaleStep                                  step;
-  /** The step's, rounded on the host. */
+  /** This is the step's initialBest, rounded on the host. */
   float initialBest;
   bool  hasOptionalOutputs;
 

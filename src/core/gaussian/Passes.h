@@ -13,7 +13,7 @@ struct Buffers
 {
   std::vector<void *> data;
   ScalarType          type;
-  /** Of the whole buffers, which gives their pitches. */
+  /** The whole buffers have this size, which gives their pitches. */
   Extent size;
 };
 
@@ -21,12 +21,12 @@ struct PassArguments
 {
   Buffers sources;
   Buffers destinations;
-  /** What to filter. */
+  /** The pass filters a box of this size. */
   Extent size;
   int    components;
   /** Along each axis, whether the sources hold a further pixel of the image. If not, the last difference is zero. */
   Vec<bool, 3> continues;
-  /** CarryBytes of scratch. */
+  /** This points to scratch of the size that CarryBytes gives. */
   void * carries;
   Stream stream;
 };
@@ -42,7 +42,8 @@ enum class Precision
 {
   Float,
   Double,
-  /** Double, with each result rounded to float before it takes the destination's type, as in ITK's composites. */
+  /** The pass runs in double, and each result is rounded to float before it takes the destination's type, as in ITK's
+     composites. */
   DoubleThroughFloat
 };
 
@@ -54,7 +55,7 @@ struct ScaleStep
   /** At the first scale the outputs hold nothing yet, and the best is this. */
   bool   isFirst;
   double initialBest;
-  /** Optional outputs. */
+  /** Either of these outputs may be null. */
   float *    scales;
   void *     hessians;
   ScalarType hessianType;
@@ -72,7 +73,7 @@ LaunchRowPass(const ScheduledPass & pass, const PassArguments & arguments, Preci
 void
 LaunchCombiningPass(const GaussianProgram & program, const ScheduledPass & pass, const PassArguments & arguments);
 
-/** The same for a Hessian that goes into a measure. */
+/** Runs the last pass of a Hessian, and turns its fields into a measure before they leave the chip. */
 void
 LaunchMeasuringPass(const GaussianProgram & program,
                     const ScheduledPass &   pass,

@@ -37,9 +37,9 @@ struct Relay
   TReal *        levels;
 
   __device__ __forceinline__
-  Relay(const RelayLayout & layout, void * memory)
-    : pitch(layout.Pitch())
-    , slots(layout.Slots())
+  Relay(const RelayShape & shape, void * memory)
+    : pitch(shape.Pitch())
+    , slots(shape.Slots())
     , states(static_cast<State<TReal> *>(memory))
     , levels(reinterpret_cast<TReal *>(states + 2 * slots))
   {}
@@ -52,7 +52,7 @@ struct Relay
 };
 
 /** Takes one pole along a track in one direction, and replaces what each segment adds by the state that enters it. */
-template <int VBatch, typename TReal>
+template <int VLookahead, typename TReal>
 __device__ __forceinline__ void
 RunTrack(const LinePass<TReal> & pass,
          const Tile &            tile,
@@ -82,8 +82,8 @@ RunTrack(const LinePass<TReal> & pass,
     baton = { pass.measures ? Complex<TReal>{} : pass.CarryOf(field, line, tile.span).states[backward][pole], *level };
   }
   // The whole block waits for this, so several segments share each wait for shared memory.
-  const auto advance = [&](auto batch) {
-    constexpr int            Count = decltype(batch)::value;
+  const auto advance = [&](auto segments) {
+    constexpr int            Count = decltype(segments)::value;
     Vec<Baton<TReal>, Count> own;
     ITK_CUDA_FEATURES_UNROLL
     for (int i = 0; i < Count; ++i, level += step)
@@ -100,9 +100,9 @@ RunTrack(const LinePass<TReal> & pass,
   };
   int left = pass.lines.segments;
   ITK_CUDA_FEATURES_KEEP_LOOP
-  for (; left >= VBatch; left -= VBatch)
+  for (; left >= VLookahead; left -= VLookahead)
   {
-    advance(std::integral_constant<int, VBatch>{});
+    advance(std::integral_constant<int, VLookahead>{});
   }
   ITK_CUDA_FEATURES_KEEP_LOOP
   for (; left > 0; --left)
@@ -176,7 +176,7 @@ public:
   }
 
   /** Every thread of the block calls this. It returns false if the pass only measures. */
-  template <int VBatch>
+  template <int VLookahead>
   [[nodiscard]] __device__ __forceinline__ bool
   RunRelay() const
   {
@@ -186,7 +186,7 @@ public:
     for (unsigned int run = ThreadOfBlock(); run < 4 * tracks; run += blockDim.x * blockDim.y)
     {
       const bool backward = run >= 2 * tracks;
-      RunTrack<VBatch>(m_Pass, m_Tile, m_Relay, run / 2 - (backward ? tracks : 0), backward, run % 2);
+      RunTrack<VLookahead>(m_Pass, m_Tile, m_Relay, run / 2 - (backward ? tracks : 0), backward, run % 2);
     }
     __syncthreads();
     return !m_Pass.measures;

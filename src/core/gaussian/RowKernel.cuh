@@ -41,7 +41,7 @@ struct RowResults
     Cursor cursor(*this, ThreadOfBlock() / VFields, blockDim.x);
     ForEachBelow<SegmentLength>([&](int) {
       cursor.VisitAndAdvance([&](const auto & field, unsigned int element, bool isInside) {
-        // Opaque, so that only the store is conditional and the reads of several samples overlap.
+        // The value is opaque, so that only the store is conditional and the reads of several samples overlap.
         const auto result = Opaque(value(field, component));
         if (isInside)
         {
@@ -234,7 +234,7 @@ __launch_bounds__(RowPolicy<TReal>.mostThreads, ResidentBlocks(RowPolicy<TReal>)
 
   const TileFilter    filter(pass, tile, reaches + blockDim.x);
   const States<TReal> halfway = filter.Post(place, samples);
-  if (!filter.template RunRelay<RowPolicy<TReal>.relayBatch>())
+  if (!filter.template RunRelay<RowPolicy<TReal>.relayLookahead>())
   {
     return;
   }

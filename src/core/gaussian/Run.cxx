@@ -108,22 +108,18 @@ Run(const Executor &          executor,
 }
 } // namespace detail
 
-// The scratch does not depend on the types.
-
 std::size_t
 ScratchBytes(const GaussianProgram & program, const Extent & size, int components)
 {
-  const auto input = detail::MeasuredArgument(size, { ScalarTypeOf<double>, components });
-  const auto output =
-    detail::MeasuredArgument(size, { ScalarTypeOf<double>, components * program.OutputsPerComponent() });
-  return detail::MeasureScratch([&](const auto & executor) { detail::Run(executor, program, input, output); });
+  return ScratchBytes(program,
+                      ImageView<double>{ nullptr, size, components },
+                      ImageView<double>{ nullptr, size, components * program.OutputsPerComponent() });
 }
 
 std::size_t
 ScratchBytes(const MultiScaleMeasure & measure, const Extent & size)
 {
-  const auto input = detail::MeasuredArgument(size, { ScalarTypeOf<double> });
-  const auto best = detail::MeasuredArgument(size, { ScalarTypeOf<double> });
-  return detail::MeasureScratch([&](const auto & executor) { detail::Run(executor, measure, input, best); });
+  const ImageView<double> image{ nullptr, size };
+  return ScratchBytes(measure, image, image);
 }
 } // namespace itk::CudaFeatures

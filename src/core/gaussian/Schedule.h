@@ -35,11 +35,11 @@ struct ScheduledPass
 struct Schedule
 {
   std::vector<ScheduledPass> passes;
-  /** For each field of the first pass: the pass of one field, if any, that it reads in place of the input. */
+  /** A field of the first pass may read the result of one of these passes in place of the input. */
   std::vector<std::optional<ScheduledPass>> leading;
 };
 
-/** In pixels. Up to this sigma, differences stored as floats keep a derivative of noise within 1e-5. */
+/** Up to this sigma in pixels, differences stored as floats keep a derivative of noise within 1e-5. */
 inline constexpr double WidestDerivativeFromDifferences = 8;
 
 /** \throws Error for a program that the kernels cannot run. */

@@ -14,21 +14,21 @@ struct Policy
   int mostThreads;
   int residentBlocks;
   /** The segments whose states the relay fetches at once. */
-  int relayBatch;
+  int relayLookahead;
 };
 
-/** Across lines: from floats to floats, in float for other types, and in double. */
+/** These are for passes across lines: from floats to floats, in float for other types, and in double. */
 inline constexpr Policy FloatColumns{ 4, 2, 896, 1, 2 };
 inline constexpr Policy MixedColumns{ 4, 1, 576, 2, 2 };
 inline constexpr Policy DoubleColumns{ 8, 1, 384, 1, 2 };
 
-/** Along x. */
+/** These are for passes along x. */
 inline constexpr Policy FloatRows{ 4, 1, 576, 2, 2 };
 inline constexpr Policy DoubleRows{ 8, 1, 256, 2, 2 };
 
 inline constexpr int CarryThreads = 128;
 
-/** What every device can give a block. */
+/** Every device can give a block this much. */
 inline constexpr int MostSharedBytes = 64 * 1024;
 
 /** A block holds a whole line of up to this many segments. Longer lines are read twice, in spans of the second. */

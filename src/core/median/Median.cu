@@ -44,7 +44,7 @@ RunIfSmall(const Executor &    executor,
   {
     if (radius == TOperator{}.Radius())
     {
-      executor.Run(StencilJob(TOperator{ {}, propagatesNaN }, input, output));
+      Run(executor, TOperator{ {}, propagatesNaN }, input, output);
       return true;
     }
   }

@@ -16,7 +16,7 @@ struct SmallMedianOperator : StencilOperator<TReal, TReal, VDimension>
 {
   static constexpr unsigned int Width = 2 * VRadius + 1;
   static constexpr unsigned int SliceLength = VDimension == 2 ? Width : Width * Width;
-  /** Of the neighbourhood, which must fit in a thread's registers. */
+  /** The neighbourhood takes this many words, which must fit in a thread's registers. */
   static constexpr std::size_t Words = Width * SliceLength * sizeof(TReal) / 4;
   static constexpr bool        Fits = Words <= 128;
 
@@ -156,7 +156,7 @@ private:
     }
   }
 
-  /** Half way in the order of all values of the type, so that outliers cost few passes; below `high`. */
+  /** Returns a value below `high`, half way in the order of all the type's values, so that outliers cost few passes. */
   ITK_CUDA_FEATURES_HOST_DEVICE static TReal
   Between(TReal low, TReal high)
   {

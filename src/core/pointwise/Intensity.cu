@@ -36,7 +36,7 @@ struct MakeRescaleOperator
 template <typename TReal>
 struct CountingShiftScale : ShiftScaleOperator<TReal>
 {
-  /** Integer atomics, whose order does not show in the result. */
+  /** Adds the counts with integer atomics, whose order does not show in the result. */
   __device__ void
   Finish() const
   {

@@ -16,7 +16,7 @@ struct KeyedRange
   double lowest;
   double highest;
 
-  /** -1 below the range, 1 above it, and else 0. */
+  /** Returns -1 below the range, 1 above it, and otherwise 0. */
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE int
   SideOf(double value) const
   {
@@ -210,11 +210,12 @@ struct SigmoidOperator : PointwiseOperator<TReal>
         (std::isfinite(centered.high) ? ExactSum(centered.high, centered.low) : centered) * rate;
       const float plain = std::isfinite(exponent.high) ? exponent.high : centered.high * rate.high;
       const bool  upper = plain > 0;
-      // The root, since the range may be as large as the power is small.
+      // This takes the root, since the range may be as large as the power is small.
       const float root = FastExp2(-0.5F * std::fabs(plain));
       const float correction = std::fabs(plain) < LargestExponent ? 1 + (upper ? -Ln2 : Ln2) * exponent.low : 1;
       const float gap = range * root * (root * correction / (1 + root * root * correction));
-      // From the nearer end, and in double: an integer output reaches the maximum only where ITK's sum does.
+      // This starts from the nearer end, in double, so that an integer output reaches the maximum only where ITK's sum
+      // does.
       return (upper ? parameters.outputMaximum : parameters.outputMinimum) + (!upper ? gap : plain > 53 ? 0 : -gap);
     }
   }
@@ -245,7 +246,8 @@ struct VectorMagnitudeOperator : PointwiseOperator<TReal>
         sum = sum + ExactProduct(value, value);
         largest = std::fmax(largest, std::fabs(value));
       }
-      // One step of Newton's method. Doubles are left for the few lengths that this cannot round with certainty.
+      // This takes one step of Newton's method. Doubles are left for the few lengths that this cannot round with
+      // certainty.
       const float     root = std::sqrt(sum.high);
       const FloatPair length{ root,
                               largest == 0 ? 0

@@ -32,7 +32,7 @@ struct PointwiseArrays
 {
   Vec<TypedArray, 2> inputs;
   TypedArray         output;
-  /** Of the output's values. */
+  /** The output has this many values. */
   std::int64_t count;
 };
 
@@ -63,7 +63,7 @@ ApplyTo(TOperator & pointwise, const TValue & valueOf)
   }
 }
 
-/** A whole block of aligned arrays. */
+/** Computes a whole block of aligned arrays, pack by pack. */
 template <typename TOperator>
 __device__ __forceinline__ void
 MapPacks(TOperator & pointwise, const PointwiseArrays & arrays)
@@ -110,7 +110,7 @@ MapPacks(TOperator & pointwise, const PointwiseArrays & arrays)
   }
 }
 
-/** Any block, value by value. */
+/** Computes any block, value by value. */
 template <typename TReal, typename TResult>
 __device__ __forceinline__ void
 MapSingly(const PointwiseArrays & arrays, const TResult & resultAt)

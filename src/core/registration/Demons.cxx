@@ -19,7 +19,7 @@ MeasuresUpdates(const DemonsParameters & parameters)
          !(parameters.maximumUpdateStepLength > 0);
 }
 
-/** For an update whose length is limited. */
+/** Returns the number of squarings for an update whose length is limited. */
 unsigned int
 SquaringsOf(const DemonsParameters & parameters)
 {
@@ -198,9 +198,15 @@ DemonsIteration::Store(const Volume & output) const
 }
 
 void
-Run(const Executor & executor, const DemonsParameters & parameters, const DemonsVolumes & volumes, DemonsSums * sums)
+Run(const Executor &         executor,
+    const DemonsParameters & parameters,
+    const Volume &           fixed,
+    const Volume &           moving,
+    const Volume &           field,
+    const Volume &           initialField,
+    DemonsSums *             sums)
 {
-  DemonsIteration registration(executor, parameters, volumes);
+  DemonsIteration registration(executor, parameters, { fixed, moving, initialField, field });
   for (unsigned int i = 0; i < parameters.iterations; ++i)
   {
     registration.Step(parameters);
@@ -209,6 +215,6 @@ Run(const Executor & executor, const DemonsParameters & parameters, const Demons
   {
     registration.StoreSums(sums, Residence::Device);
   }
-  registration.Store(volumes.field);
+  registration.Store(field);
 }
 } // namespace itk::CudaFeatures::detail

@@ -35,14 +35,14 @@ struct ForceVolumes
 {
   const Volume & fixed;
   const Volume & moving;
-  /** Not for the classic force. */
+  /** The classic force does not read this. */
   const Volume & warped;
   const Volume & field;
   /** The update is added to this if it is the field. */
   const Volume & result;
-  /** Of the moving image before it was converted. */
+  /** The moving image had this type before it was converted. */
   ScalarType movingType;
-  /** Of the fixed image, for parameters that are physical. */
+  /** This points to the fixed image's contrast, if the parameters are physical. */
   const void * contrast = nullptr;
 };
 
@@ -173,7 +173,7 @@ struct ForceOperator
     return ScaledSum(difference / denominator, gradient);
   }
 
-  /** Central, and 0 at the edge. */
+  /** Returns central differences, which are 0 at the edge. */
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Vector
   FixedDifferences(const Index & index, const TReal * pixel) const
   {
@@ -190,7 +190,8 @@ struct ForceOperator
     return differences;
   }
 
-  /** Central, but one-sided at the edge and beside a pixel that is outside the moving image. */
+  /** Returns central differences, which become one-sided at the edge and beside a pixel that is outside the moving
+   * image. */
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Vector
   WarpedDifferences(const Index & index, const TReal * pixel) const
   {
@@ -207,7 +208,7 @@ struct ForceOperator
     return differences;
   }
 
-  /** Over one spacing along each physical axis, and 0 where that leaves the image. */
+  /** Takes the gradient over one spacing along each physical axis. It is 0 where that leaves the image. */
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Vector
   MovingGradient(const Position<TReal, VDimension> & position) const
   {
@@ -237,13 +238,13 @@ struct ForceOperator
   TReal                      scale;
   TReal                      outside;
   TReal                      leastDifference;
-  /** Unless null, the unit of the least difference. */
+  /** Unless this is null, it points to the unit of the least difference. */
   const TReal * contrast;
   TReal         leastDenominator;
   bool          usesFixed;
   bool          usesWarped;
   TReal         inverseK{};
-  /** From the sum of the differences that are used to their mean gradient. */
+  /** This takes the sum of the differences that are used to their mean gradient. */
   Matrix<TReal, VDimension> toPhysical{};
   /** Half a spacing along each physical axis, as a step in the moving image's index. */
   Matrix<TReal, VDimension> halfSteps{};

@@ -27,7 +27,7 @@ Run(const Executor &                   executor,
   const unsigned int squarings = CountSquarings(executor, parameters.grid, source, rule, parameters.squarings);
   if (squarings % 2 == 1)
   {
-    // So that the last squaring fills the output.
+    // The swap makes the last squaring fill the output.
     std::swap(field, spare);
   }
   ScaleAndAdd(executor, (parameters.inverse ? -1 : 1) * ScaleBefore(squarings), source, {}, field);

@@ -54,7 +54,7 @@ struct WarpOperator
 {
   Sampler<TReal, VDimension> input;
   GridMap<TReal, VDimension> toInput;
-  /** Of this piece in the output. One map serves all pieces, so that the cut does not change the rounding. */
+  /** The piece starts here in the output. One map serves all pieces, so that the cut does not change the rounding. */
   PixelIndex<VDimension>         start;
   const Vec<TReal, VDimension> * field;
   TReal *                        output;

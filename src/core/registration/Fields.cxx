@@ -65,7 +65,7 @@ CountSquarings(const Executor & executor, const Grid & grid, const Volume & fiel
     return most;
   }
   const double spacing = *std::min_element(grid.spacing.values, grid.spacing.values + grid.dimension);
-  // Natural logarithms, to land on the same side of a whole number as ITK does.
+  // These are natural logarithms, so as to land on the same side of a whole number as ITK does.
   const double needed = 2 + std::log(LongestSquaredLength(executor, field) / (spacing * spacing)) / 2 / std::log(2.0);
   const double count = rule == SquaringRule::Above ? std::floor(needed + 1) : std::ceil(needed);
   return static_cast<unsigned int>(Clamp<double>(count, 0, most));

@@ -23,7 +23,7 @@ LoadInto(const Executor & executor, const Volume & from, const Volume & to);
 Volume
 LoadAs(const Executor & executor, const Volume & volume, ScalarType type);
 
-/** By `rule`, for a field on the device. */
+/** Returns the number of squarings that `rule` gives a field on the device. */
 unsigned int
 CountSquarings(const Executor & executor,
                const Grid &     grid,
@@ -35,7 +35,7 @@ CountSquarings(const Executor & executor,
 void
 Square(const Executor & executor, const Grid & grid, unsigned int times, Volume & field, Volume & spare);
 
-/** 2^-squarings. */
+/** Returns 2^-squarings, by which a field is scaled before it is squared. */
 double
 ScaleBefore(unsigned int squarings);
 } // namespace itk::CudaFeatures::detail

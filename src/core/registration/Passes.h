@@ -27,7 +27,7 @@ Compose(const Executor & executor,
         const Volume &   second,
         const Volume &   output);
 
-/** The boxes may differ. */
+/** Interpolates a field at the pixels of another grid, whose box may differ. */
 void
 Resample(const Executor &   executor,
          const PlacedGrid & fieldGrid,

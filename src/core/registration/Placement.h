@@ -5,7 +5,7 @@
 #include "CudaImageFeatures/Warp.h"
 #include "core/registration/Sampling.h"
 
-// From the geometry and the volumes of a call to what the operators take. All of it runs on the host.
+// These functions turn the geometry and the volumes of a call into what the operators take, on the host.
 namespace itk::CudaFeatures::detail
 {
 /** The change of the continuous index for each physical displacement. \throws Error if there is none. */
@@ -37,7 +37,7 @@ IndexPerDisplacement(const Grid & grid)
   return inverse;
 }
 
-/** From the pixels of `fromBox` to positions in `toBox`, both counted from the box's start. */
+/** Maps the pixels of `fromBox` to positions in `toBox`, both counted from the box's start. */
 template <typename TReal, unsigned int VDimension>
 GridMap<TReal, VDimension>
 MapBetween(const PlacedGrid & from, const Box & fromBox, const PlacedGrid & to, const Box & toBox)

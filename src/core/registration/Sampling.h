@@ -8,9 +8,9 @@
 // pixel and a small change, so that floats lose nothing to a large image or to a large offset in its values.
 namespace itk::CudaFeatures::detail
 {
-/** Of a size or a position, in pixels. With this, no index overflows an int or the fixed point of GridMap. */
+/** This limits sizes and positions, in pixels, so that no index overflows an int or the fixed point of GridMap. */
 inline constexpr int FarthestIndex = 1 << 24;
-/** With this, the step from a pixel to any of its neighbours fits an int. */
+/** This limit lets the step from a pixel to any of its neighbours fit an int. */
 inline constexpr std::int64_t MostComponentsOfASlice = 1 << 30;
 
 template <unsigned int VDimension>
@@ -70,7 +70,7 @@ struct Position
   }
 };
 
-/** From a pixel of one image and a physical displacement to a position in another image. */
+/** Maps a pixel of one image and a physical displacement to a position in another image. */
 template <typename TReal, unsigned int VDimension>
 struct GridMap
 {
@@ -106,7 +106,7 @@ struct GridMap
       if constexpr (IsFixedPoint)
       {
         constexpr std::int64_t One = std::int64_t{ 1 } << FractionBits;
-        // As fine as a float's fraction. A point that ought to lie on a pixel, such as 3 x 1/3, then does.
+        // The grain is as fine as a float's fraction. A point that ought to lie on a pixel, such as 3 x 1/3, then does.
         constexpr std::int64_t Grain = One >> 25;
         const std::int64_t     rounded = (coordinate + Grain / 2) & -Grain;
         position.nearest[axis] = static_cast<int>((rounded + One / 2) >> FractionBits);
@@ -158,7 +158,7 @@ struct Sampler
     return inside;
   }
 
-  /** Linear. A neighbour with no weight is not read, so that it may hold anything. */
+  /** Interpolates linearly. A neighbour with no weight is not read, so that it may hold anything. */
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Sample<TReal>
   Interpolate(const Position<TReal, VDimension> & position, int component = 0) const
   {

@@ -8,7 +8,7 @@ struct RegistrationTuning
 {
   /** A block of a per-pixel kernel is a warp wide and this many rows high. */
   static constexpr int BlockRows = 8;
-  /** Along the last axis, so that a thread finds most of a pixel's neighbours in the cache. */
+  /** A thread's pixels lie along the last axis, so that it finds most of a pixel's neighbours in the cache. */
   static constexpr int PixelsOfAThread = 8;
 
   static constexpr int SmoothingThreads = 128;

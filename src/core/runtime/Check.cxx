@@ -55,7 +55,7 @@ Check(cudaError_t status, const char * call)
   {
     return;
   }
-  // Cleared, or the caller's next cudaGetLastError() would report it again.
+  // The error is cleared, or the caller's next cudaGetLastError() would report it again.
   cudaGetLastError();
   const std::string message = std::string(call) + " failed: " + Describe(status);
   if (MeansNoKernels(status) || status == cudaErrorMemoryAllocation || status == cudaErrorDevicesUnavailable ||

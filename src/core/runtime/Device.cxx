@@ -159,7 +159,7 @@ WhyNoGPU(int device)
   }
   catch (const UnavailableError & error)
   {
-    // Not remembered, since a device that is busy or full may be free the next time.
+    // This is not remembered, since a device that is busy or full may be free the next time.
     return error.what();
   }
 }

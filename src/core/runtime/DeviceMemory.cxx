@@ -164,7 +164,7 @@ private:
 
   std::mutex       m_Mutex;
   std::list<Block> m_InUse;
-  /** The most recently used first. */
+  /** The most recently used one comes first. */
   std::list<Block> m_Cached;
   std::size_t      m_BytesInUse = 0;
   std::size_t      m_CachedBytes = 0;

@@ -11,7 +11,7 @@ namespace itk::CudaFeatures::detail
 CudaImageFeatures_EXPORT bool
 ParseSwitch(const char * variable, const char * text);
 
-/** Bytes; the largest size_t when the variable is unset or empty. */
+/** Returns bytes, or the largest size_t when the variable is unset or empty. */
 CudaImageFeatures_EXPORT std::size_t
                          ParseMebibytes(const char * variable, const char * text);
 } // namespace itk::CudaFeatures::detail

@@ -29,7 +29,7 @@ namespace
 {
 /** Smaller buffers come from the heap, where they share pages with other objects. */
 constexpr std::size_t LeastPinnedBytes = std::size_t{ 32 } << 20;
-/** Shares of the host's memory: at most that over the first is pinned, and that over the second kept for reuse. */
+/** The host's memory over the first of these may be pinned, and over the second may be kept for reuse. */
 constexpr std::size_t PinnedDivisor = 4;
 constexpr std::size_t KeptDivisor = 8;
 constexpr std::size_t MostKeptBuffers = 16;
@@ -70,7 +70,7 @@ public:
   Registration &
   operator=(const Registration &) = delete;
 
-  /** 0 when pinning was refused. */
+  /** Returns 0 if pinning was refused. */
   [[nodiscard]] std::size_t
   Bytes() const
   {
@@ -88,7 +88,7 @@ struct Buffer
   void *      memory;
   std::size_t bytes;
   bool        written = false;
-  /** Null until pinning has been tried. */
+  /** This is null until pinning has been tried. */
   std::shared_ptr<Registration> registration = nullptr;
 
   [[nodiscard]] std::shared_ptr<void>
@@ -119,7 +119,7 @@ struct Pool
 {
   std::mutex                     mutex;
   std::map<const void *, Buffer> inUse;
-  /** The most recently freed first. */
+  /** The most recently freed one comes first. */
   std::list<Buffer> kept;
   std::size_t       keptBytes = 0;
 

@@ -164,7 +164,7 @@ LaunchWithTexture(const void *                                    texels,
     ReleaseQuietly([stream] { return cudaStreamSynchronize(stream); });
     throw;
   }
-  // While the kernel runs, and with bounded effort however long the queue is.
+  // This tidies up while the kernel runs, with bounded effort however long the queue is.
   DestroyFinished(entry.front().context, 2);
   const std::lock_guard lock(inUse.mutex);
   inUse.queued.splice(inUse.queued.end(), entry);

@@ -30,7 +30,7 @@ ValidateSize(const Extent & size, unsigned int dimension, int components, std::s
   {
     throw Error("A pixel needs at least one component, not " + std::to_string(components) + '.');
   }
-  // Far beyond any memory, and small enough that halos and scratch cannot overflow either.
+  // This limit is far beyond any memory, and small enough that halos and scratch cannot overflow either.
   constexpr std::int64_t MostBytes = std::int64_t{ 1 } << 52;
   auto                   bytes = static_cast<std::int64_t>(componentBytes) * components;
   for (const std::int64_t length : size.values)

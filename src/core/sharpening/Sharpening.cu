@@ -58,7 +58,7 @@ struct Ranges
 {
   Extremes<TReal> input;
   Extremes<TReal> laplacian;
-  /** Zero, or NaN if a pixel is not finite and that is to count. */
+  /** This is zero, or NaN if a pixel is not finite and NaN is to propagate. */
   TReal unknown = 0;
 
   friend __device__ Ranges
@@ -131,7 +131,7 @@ struct MakeSharpeningOperator
   }
 };
 
-/** The same step for a Laplacian that has been stored. */
+/** Sharpens as SharpeningOperator does, with a Laplacian that has been stored. */
 template <typename TReal>
 struct SubtractionOperator : PointwiseOperator<TReal>
 {
@@ -190,7 +190,7 @@ Sharpen(const Workspace &                     workspace,
     using Operator = SharpeningOperator<TReal, VDimension>;
     const DeviceValues<Operator> sharpening(half);
     sharpening.Fill(MakeSharpeningOperator<TReal, VDimension>{ laplacian, ranges.Get() });
-    half.Run(StencilJob(Deferred<Operator>{ {}, sharpening.Get() }, source, output));
+    Run(half, Deferred<Operator>{ {}, sharpening.Get() }, source, output);
     return;
   }
   // A reduction sees no diagonal neighbours, so this Laplacian is stored, and its range replaces the one above.

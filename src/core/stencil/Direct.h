@@ -29,7 +29,7 @@ struct DirectNeighborhood
     return origin[axis] + center[axis];
   }
 
-  /** With Column, for loops along x. */
+  /** Returns the start of a row. A loop along x indexes it with Column. */
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE const TComponent *
   Row(int dy, int dz, unsigned int image = 0) const
   {
@@ -88,7 +88,7 @@ MixedDifference(const TNeighborhood & at, unsigned int i, unsigned int j)
   return (across(1) - across(-1)) / 4;
 }
 
-/** With this, coordinates and offsets together fit an int. */
+/** This limit lets coordinates and offsets together fit an int. */
 inline constexpr std::int64_t LongestDirectAxis = 1'000'000'000;
 } // namespace itk::CudaFeatures::detail
 

@@ -16,7 +16,7 @@ struct ShearedLaplacianParameters
   Grid grid;
 };
 
-/** A direct operator. */
+/** This is a direct operator; see Direct.h. */
 template <typename TReal>
 struct ShearedLaplacianOperator
 {

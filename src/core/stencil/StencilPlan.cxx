@@ -34,7 +34,7 @@ PixelBytes(const StencilProblem & problem)
   return problem.components * problem.componentBytes;
 }
 
-std::optional<TileLayout>
+std::optional<TilePlan>
 LayOut(const StencilProblem & problem, const Vec<int, 3> & size, int sharedBytes)
 {
   const auto withHalo = [&](unsigned int axis) { return size[axis] + 2 * std::int64_t{ problem.radius[axis] }; };
@@ -58,7 +58,7 @@ LayOut(const StencilProblem & problem, const Vec<int, 3> & size, int sharedBytes
     return std::nullopt;
   }
 
-  // Threads for the texels, in as few rounds as a block allows.
+  // There are enough threads to fetch the texels in as few rounds as a block allows.
   const auto fetchers = static_cast<int>(rowTexels * withHalo(1) * DivideUp<std::int64_t>(withHalo(2), PlanesInFlight));
   const int  runs = size[1] * size[2] / problem.runZ;
   const int  threads = std::max(RoundUp(DivideUp(fetchers, DivideUp(fetchers, MostTileThreads)), WarpSize),
@@ -68,13 +68,13 @@ LayOut(const StencilProblem & problem, const Vec<int, 3> & size, int sharedBytes
   {
     return std::nullopt;
   }
-  return TileLayout{ size,
-                     static_cast<int>(rowTexels),
-                     static_cast<int>(rowPitch),
-                     static_cast<int>(planePitch),
-                     static_cast<int>(bytes),
-                     threads,
-                     allBytes };
+  return TilePlan{ size,
+                   static_cast<int>(rowTexels),
+                   static_cast<int>(rowPitch),
+                   static_cast<int>(planePitch),
+                   static_cast<int>(bytes),
+                   threads,
+                   allBytes };
 }
 
 Vec<int, 3>
@@ -100,7 +100,7 @@ PreferredTile(const StencilProblem & problem)
 }
 
 /** Shrinks the preferred tile until it fits. */
-TileLayout
+TilePlan
 ChooseTile(const StencilProblem & problem, int sharedBytes)
 {
   constexpr int     RowsToKeep = 8;

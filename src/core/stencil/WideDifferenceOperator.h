@@ -49,7 +49,7 @@ struct WideDifferenceOperator
     {
       if (axis < dimension)
       {
-        // In the input's own arithmetic, as in ITK.
+        // The difference is taken in the input's own arithmetic, as in ITK.
         differences[axis] = static_cast<TOutput>(at.Along(axis, width) - at.Along(axis, -width));
       }
     }
