@@ -65,11 +65,14 @@ set(core_sources
 set_source_files_properties(core/canny/Canny.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 
 set(filter_sources
+  itk/ChainPlacement.cxx
   itk/Chains.cxx
   itk/DiscreteKernels.cxx
   itk/Driver.cxx
+  itk/ImageAccess.cxx
   itk/LinkedITK.cxx
   itk/Reports.cxx
+  itk/Work.cxx
 )
 
 set(factory_sources "")

@@ -9,7 +9,7 @@ namespace itk::CudaFeatures::detail
 {
 namespace
 {
-/** A plain pointer, which is still there for a filter that updates while the process exits. */
+/** This is a plain pointer, so that it is still there for a filter that updates while the process exits. */
 thread_local ChainLink * innermost = nullptr;
 
 bool
@@ -23,6 +23,23 @@ DependsOn(const DataObject * data, const ProcessObject & wanted, std::set<const 
   const auto inputs = source->GetInputs();
   return source.GetPointer() == &wanted || std::any_of(inputs.begin(), inputs.end(), [&](const auto & input) {
            return DependsOn(input, wanted, visited);
+         });
+}
+
+/** Whether another input of `filter` needs the source of `input` too, and so would find that released. */
+bool
+IsNeededByOtherInputs(ProcessObject & filter, const DataObject & input)
+{
+  const ProcessObject::Pointer source = input.GetSource();
+  auto                         others = filter.GetInputs();
+  const auto                   itself = std::find(others.begin(), others.end(), &input);
+  if (itself != others.end())
+  {
+    others.erase(itself);
+  }
+  std::set<const ProcessObject *> visited;
+  return source != nullptr && std::any_of(others.begin(), others.end(), [&](const auto & other) {
+           return DependsOn(other, *source, visited);
          });
 }
 } // namespace
@@ -65,19 +82,19 @@ ChainLink::Holding(const DataObject & data)
   return link != nullptr && link->pixels.data != nullptr ? link : nullptr;
 }
 
-bool
-IsNeededByOtherInputs(ProcessObject & filter, const DataObject & input)
+std::list<ChainLink>
+RequestInputsOnDevice(ProcessObject & filter, const Images & images, int device)
 {
-  const ProcessObject::Pointer source = input.GetSource();
-  auto                         others = filter.GetInputs();
-  const auto                   itself = std::find(others.begin(), others.end(), &input);
-  if (itself != others.end())
+  std::list<ChainLink> links;
+  for (const auto & input : images.inputs)
   {
-    others.erase(itself);
+    // The flag is read now, because ITK switches it off for the length of GenerateData.
+    if (input && input->IsPlain() && input->Data().ShouldIReleaseData() &&
+        !input->Data().HasObserver(ModifiedEvent()) && !IsNeededByOtherInputs(filter, input->Data()))
+    {
+      links.emplace_back(input->Data(), device);
+    }
   }
-  std::set<const ProcessObject *> visited;
-  return source != nullptr && std::any_of(others.begin(), others.end(), [&](const auto & other) {
-           return DependsOn(other, *source, visited);
-         });
+  return links;
 }
 } // namespace itk::CudaFeatures::detail

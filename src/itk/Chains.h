@@ -2,8 +2,10 @@
 #ifndef CudaImageFeatures_src_Chains_h
 #define CudaImageFeatures_src_Chains_h
 
-#include "CudaImageFeatures/detail/Volume.h"
+#include "itkCudaFeatures/detail/ImageAccess.h"
 #include "itkProcessObject.h"
+
+#include <list>
 
 namespace itk::CudaFeatures::detail
 {
@@ -18,11 +20,11 @@ public:
   ~ChainLink();
   ITK_DISALLOW_COPY_AND_MOVE(ChainLink);
 
-  /** The request for an image, or null. */
+  /** Returns the request for an image, or null if there is none. */
   static ChainLink *
   For(const DataObject & data);
 
-  /** The same, if its pixels have arrived. */
+  /** Returns the request for an image if its pixels have arrived, and otherwise null. */
   static ChainLink *
   Holding(const DataObject & data);
 
@@ -34,9 +36,9 @@ private:
   ChainLink * m_Outer;
 };
 
-/** Whether another input of `filter` needs the source of `input` too, and so would find that released. */
-bool
-IsNeededByOtherInputs(ProcessObject & filter, const DataObject & input);
+/** Asks the sources of a filter's inputs to leave those on `device`, where nobody else could miss their pixels. */
+std::list<ChainLink>
+RequestInputsOnDevice(ProcessObject & filter, const Images & images, int device);
 } // namespace itk::CudaFeatures::detail
 
 #endif

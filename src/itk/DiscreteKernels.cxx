@@ -33,7 +33,7 @@ void
 DiscreteKernels::AddGaussian(double variance, double maximumError, unsigned int maximumKernelWidth)
 {
   GaussianOperator<double, 1> kernel;
-  // First, for ITK's exception at a bad error.
+  // ITK's taps are made first, so that a bad maximum error throws ITK's exception.
   taps.push_back(TapsOf(kernel, variance, maximumError, maximumKernelWidth));
   if (OverflowsInITK(variance))
   {

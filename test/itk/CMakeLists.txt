@@ -25,6 +25,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   TransferTest.cxx
   VectorFieldTest.cxx
   WarpTest.cxx
+  WorkTest.cxx
   ../manual/ManualTest.cxx
   ../support/Filters.cxx
   ../support/Functors.cu

@@ -9,22 +9,6 @@
 
 namespace itk::CudaFeatures::detail
 {
-/** The images of an update. One that is null is left out; the first output never is. */
-struct CudaImageFeatures_EXPORT Images
-{
-  std::vector<std::unique_ptr<ImageAccess>> inputs;
-  std::vector<std::unique_ptr<ImageAccess>> outputs;
-
-  // Compiled once, not for each filter.
-  Images();
-  Images(Images &&) noexcept;
-  ~Images();
-  void
-  AddInput(std::unique_ptr<ImageAccess> image);
-  void
-  AddOutput(std::unique_ptr<ImageAccess> image);
-};
-
 /** What a filter gets for an update on the GPU: the volumes of its Images, each on the host or on the device. */
 struct GPUUpdate
 {
@@ -56,7 +40,8 @@ protected:
   ~FilterHooks() = default;
 };
 
-/** The part of CudaFeaturesImageFilter that does not depend on types: where to run, chains, and failures. */
+/** The part of CudaFeaturesImageFilter that does not depend on types. It turns an update into Work, and cleans up
+ * after a failure. */
 class CudaImageFeatures_EXPORT FilterDriver
 {
 public:

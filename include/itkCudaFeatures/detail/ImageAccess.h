@@ -8,6 +8,9 @@
 #include "itkImage.h"
 #include "itkVectorImage.h"
 
+#include <memory>
+#include <vector>
+
 // How the module sees ITK's images. Nothing here is meant for users.
 namespace itk::CudaFeatures::detail
 {
@@ -111,6 +114,22 @@ public:
 
 private:
   DataObject & m_Data;
+};
+
+/** The images of an update. One that is null is left out; the first output never is. */
+struct CudaImageFeatures_EXPORT Images
+{
+  std::vector<std::unique_ptr<ImageAccess>> inputs;
+  std::vector<std::unique_ptr<ImageAccess>> outputs;
+
+  // These are not inline, so that they are compiled once and not for each filter.
+  Images();
+  Images(Images &&) noexcept;
+  ~Images();
+  void
+  AddInput(std::unique_ptr<ImageAccess> image);
+  void
+  AddOutput(std::unique_ptr<ImageAccess> image);
 };
 
 template <typename TImage>
@@ -219,7 +238,7 @@ private:
 template <typename TImage>
 TypedImageAccess(const TImage &) -> TypedImageAccess<TImage>;
 
-/** Null for no image. */
+/** Returns null if there is no image. */
 template <typename TImage>
 std::unique_ptr<ImageAccess>
 AccessTo(const TImage * image)
