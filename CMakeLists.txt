@@ -36,6 +36,7 @@ if(ITK_VERSION VERSION_LESS 5.4)
   message(FATAL_ERROR "CudaImageFeatures needs ITK 5.4 or later, but ${ITK_DIR} holds ITK ${ITK_VERSION}.")
 endif()
 
+option(CudaImageFeatures_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
 # Not in the option's condition, which CMake splits at the spaces of a path.
 set(has_module_macros OFF)
@@ -51,7 +52,6 @@ else()
   include(cmake/Standalone.cmake)
 endif()
 
-option(CudaImageFeatures_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CudaImageFeatures_BUILD_BENCHMARK "Build the benchmark, which needs Google Benchmark" OFF)
 if(CudaImageFeatures_BUILD_EXAMPLES)
   add_subdirectory(examples)

@@ -50,8 +50,9 @@ case "$1" in
     "${run[@]}" ctest --preset "$preset" --parallel "$jobs"
     python3 -m venv "$build/venv"
     strict=$(sed -n 's/^CudaImageFeatures_WARNINGS_AS_ERRORS:BOOL=//p' "$build/CMakeCache.txt")
-    # ITK_DIR would ask for ITK's wrapping too.
+    # ITK_DIR would ask for ITK's wrapping too. The cache file makes pip reuse the kernels that were just compiled.
     "${run[@]}" env -u ITK_DIR "$build/venv/bin/pip" install --quiet '.[test]' -Cbuild-dir="$build/python" \
+      "-Ccmake.args=-C$PWD/$build/test/build/ReuseCache.cmake" \
       -Ccmake.define.CudaImageFeatures_PORTABLE=OFF -Ccmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON \
       "-Ccmake.define.CudaImageFeatures_WARNINGS_AS_ERRORS=$strict"
     "$build/venv/bin/pytest" -o cache_dir="$build/pytest"

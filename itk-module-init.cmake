@@ -12,10 +12,10 @@ endif()
 
 find_package(CUDAToolkit 12.0 REQUIRED)
 
-# A wheel that is built where there is no GPU is meant for another machine.
+include(${CMAKE_CURRENT_LIST_DIR}/cmake/Architectures.cmake)
 set(_portable OFF)
-if(SKBUILD AND NOT CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^[0-9]")
-  set(_portable ON)
+if(SKBUILD)
+  cuda_features_wheel_needs_machine_code(_portable ${CUDAToolkit_VERSION} "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
 endif()
 option(CudaImageFeatures_PORTABLE "Build machine code for the common GPUs from Turing to Blackwell, not this machine's"
   ${_portable})
@@ -25,7 +25,6 @@ if(_choose_architectures)
     # That of 86 runs on Ada too.
     set(_wanted 75 80 86 90 100 120)
   endif()
-  include(${CMAKE_CURRENT_LIST_DIR}/cmake/Architectures.cmake)
   execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-arch OUTPUT_VARIABLE _listing COMMAND_ERROR_IS_FATAL ANY)
   cuda_features_choose_architectures(_architectures "${_listing}" ${_wanted})
   set(CMAKE_CUDA_ARCHITECTURES "${_architectures}" CACHE STRING "CUDA architectures" FORCE)

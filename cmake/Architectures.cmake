@@ -17,3 +17,16 @@ function(cuda_features_choose_architectures result listing)
   endforeach()
   set(${result} ${chosen} ${oldest}-virtual PARENT_SCOPE)
 endfunction()
+
+# Sets `result` to whether a wheel gets machine code for all the common GPUs, given the toolkit's version and this
+# machine's GPUs.
+#
+# A wheel that is built without a GPU is meant for another machine. PTX alone is far quicker to build, but it needs a
+# driver as new as the toolkit, while machine code runs on any driver of the same major version.
+function(cuda_features_wheel_needs_machine_code result version gpus)
+  if(gpus MATCHES "^[0-9]" OR version MATCHES "^[0-9]+\\.0(\\.|$)")
+    set(${result} OFF PARENT_SCOPE)
+  else()
+    set(${result} ON PARENT_SCOPE)
+  endif()
+endfunction()

@@ -30,6 +30,8 @@ if(NOT ITK_DIR)
 endif()
 if(NOT ITK_DIR)
   set(CudaImageFeatures_BUILD_FILTERS OFF)
+  # The core then leaves out the kernels that only C++ can reach.
+  set(CudaImageFeatures_PYTHON_ONLY ON)
   return()
 endif()
 

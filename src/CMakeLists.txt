@@ -1,126 +1,117 @@
-set(core_sources
-  core/bilateral/Bilateral.cu
-  core/canny/Canny.cu
-  core/crossing/Edges.cxx
-  core/crossing/ZeroCrossing.cu
-  core/diffusion/Alternation.cxx
-  core/diffusion/Diffusion.cu
-  core/execution/Executor.cxx
-  core/execution/JobPlan.cxx
-  core/execution/Lane.cxx
-  core/execution/Pieces.cxx
-  core/execution/Resources.cxx
-  core/execution/StreamExecutor.cxx
-  core/execution/ThreadedExecutor.cxx
-  core/execution/Volume.cxx
-  core/gaussian/Carries.cu
-  core/gaussian/ColumnPass.cu
-  core/gaussian/CombiningPass.cu
-  core/gaussian/Deriche.cxx
-  core/gaussian/LinePass.cxx
-  core/gaussian/Lines.cxx
-  core/gaussian/MeasuringPass.cu
-  core/gaussian/Programs.cxx
-  core/gaussian/RowPass.cu
-  core/gaussian/Run.cxx
-  core/gaussian/Schedule.cxx
-  core/gaussian/Segment.cxx
-  core/gaussian/Stages.cxx
-  core/median/Median.cu
-  core/pointwise/Cast.cu
-  core/pointwise/Intensity.cu
-  core/registration/Demons.cxx
-  core/registration/ExponentialField.cxx
-  core/registration/Fields.cxx
-  core/registration/Passes.cu
-  core/registration/Warp.cxx
-  core/runtime/Check.cxx
-  core/runtime/Context.cxx
-  core/runtime/Device.cxx
-  core/runtime/DeviceMemory.cxx
-  core/runtime/Environment.cxx
-  core/runtime/Error.cxx
-  core/runtime/HostMemory.cxx
-  core/runtime/Probe.cu
-  core/runtime/Settings.cxx
-  core/runtime/Textures.cxx
-  core/runtime/Validation.cxx
-  core/separable/Convolution.cu
-  core/separable/Taps.cxx
-  core/sharpening/Sharpening.cu
-  core/stencil/DifferenceOfGaussians.cu
-  core/stencil/Dispatch.cxx
-  core/stencil/Gradient.cu
-  core/stencil/GradientMagnitude.cu
-  core/stencil/HessianMeasure.cu
-  core/stencil/JacobianDeterminant.cu
-  core/stencil/Laplacian.cu
-  core/stencil/LocalExtrema.cu
-  core/stencil/ShearedLaplacian.cu
-  core/stencil/Sobel.cu
-  core/stencil/StencilPlan.cxx
-  core/stencil/VectorGradientMagnitude.cu
-  core/structure/StructureTensor.cu
-)
+include(${CMAKE_CURRENT_LIST_DIR}/../cmake/Parts.cmake)
+
+# The families of the core. Every other one uses Base.
+set(core_contents "")
+cuda_features_add_family(Base SOURCES
+  diffusion/Alternation.cxx
+  execution/Executor.cxx
+  execution/JobPlan.cxx
+  execution/Lane.cxx
+  execution/Pieces.cxx
+  execution/Resources.cxx
+  execution/StreamExecutor.cxx
+  execution/ThreadedExecutor.cxx
+  execution/Volume.cxx
+  pointwise/Cast.cu
+  runtime/Check.cxx
+  runtime/Context.cxx
+  runtime/Device.cxx
+  runtime/DeviceMemory.cxx
+  runtime/Environment.cxx
+  runtime/Error.cxx
+  runtime/HostMemory.cxx
+  runtime/Probe.cu
+  runtime/Settings.cxx
+  runtime/Textures.cxx
+  runtime/Validation.cxx
+  stencil/Dispatch.cxx
+  stencil/StencilPlan.cxx)
+cuda_features_add_family(Bilateral SOURCES bilateral/Bilateral.cu)
+cuda_features_add_family(Canny SOURCES canny/Canny.cu USES Separable)
 set_source_files_properties(core/canny/Canny.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+cuda_features_add_family(Crossing SOURCES crossing/Edges.cxx crossing/ZeroCrossing.cu USES Laplacian Separable)
+cuda_features_add_family(DifferenceOfGaussians SOURCES stencil/DifferenceOfGaussians.cu)
+cuda_features_add_family(Diffusion SOURCES diffusion/Diffusion.cu)
+cuda_features_add_family(Gaussian SOURCES
+  gaussian/Carries.cu
+  gaussian/ColumnPass.cu
+  gaussian/CombiningPass.cu
+  gaussian/Deriche.cxx
+  gaussian/LinePass.cxx
+  gaussian/Lines.cxx
+  gaussian/MeasuringPass.cu
+  gaussian/Programs.cxx
+  gaussian/RowPass.cu
+  gaussian/Run.cxx
+  gaussian/Schedule.cxx
+  gaussian/Segment.cxx
+  gaussian/Stages.cxx)
+cuda_features_add_family(Gradient STENCILS stencil/Gradient.cu)
+cuda_features_add_family(GradientMagnitude STENCILS stencil/GradientMagnitude.cu)
+cuda_features_add_family(HessianMeasure STENCILS stencil/HessianMeasure.cu)
+cuda_features_add_family(Intensity SOURCES pointwise/Intensity.cu)
+cuda_features_add_family(JacobianDeterminant STENCILS stencil/JacobianDeterminant.cu)
+cuda_features_add_family(Laplacian SOURCES stencil/ShearedLaplacian.cu STENCILS stencil/Laplacian.cu)
+cuda_features_add_family(LocalExtrema SOURCES stencil/LocalExtrema.cu NOT_PYTHON stencil/FindMarked.cu)
+cuda_features_add_family(Median SOURCES median/Median.cu)
+cuda_features_add_family(Registration USES Separable SOURCES
+  registration/Demons.cxx
+  registration/ExponentialField.cxx
+  registration/Fields.cxx
+  registration/Passes.cu
+  registration/Warp.cxx)
+cuda_features_add_family(Separable SOURCES separable/Taps.cxx STENCILS separable/Convolution.cu)
+cuda_features_add_family(Sharpening SOURCES sharpening/Sharpening.cu USES Gaussian Laplacian)
+cuda_features_add_family(Sobel STENCILS stencil/Sobel.cu)
+cuda_features_add_family(StructureTensor SOURCES structure/StructureTensor.cu USES Gaussian)
+cuda_features_add_family(VectorGradientMagnitude STENCILS stencil/VectorGradientMagnitude.cu)
 
-set(filter_sources
-  itk/ChainPlacement.cxx
-  itk/Chains.cxx
-  itk/DiscreteKernels.cxx
-  itk/Driver.cxx
-  itk/ImageAccess.cxx
-  itk/LinkedITK.cxx
-  itk/Reports.cxx
-  itk/Work.cxx
-)
-
-set(factory_sources "")
-if(CudaImageFeatures_BUILD_FACTORY)
-  set(factory_sources
-    factory/DiffusionEntries.cxx
-    factory/FiniteDifferenceEntries.cxx
-    factory/GaussianEntries.cxx
-    factory/IntensityEntries.cxx
-    factory/MeasureEntries.cxx
-    factory/NeighborhoodEntries.cxx
-    factory/RegistrationEntries.cxx
-    factory/SmoothingEntries.cxx
-    factory/itkCudaImageFeaturesFactory.cxx
-  )
+set(filter_contents "")
+set(factory_contents "")
+if(CudaImageFeatures_BUILD_FILTERS)
+  # Every ITK class needs the driver, and only a few need to know what the linked ITK computes.
+  cuda_features_add_part(filter_contents Driver
+    itk/ChainPlacement.cxx
+    itk/Chains.cxx
+    itk/Driver.cxx
+    itk/ImageAccess.cxx
+    itk/Reports.cxx
+    itk/Work.cxx
+    USES Base)
+  cuda_features_add_part(filter_contents LinkedITK itk/DiscreteKernels.cxx itk/LinkedITK.cxx USES Separable)
+  if(CudaImageFeatures_BUILD_FACTORY)
+    cuda_features_add_part(factory_contents Entries
+      factory/Integers2D.cxx
+      factory/Integers3D.cxx
+      factory/Reals2D.cxx
+      factory/Reals3D.cxx
+      factory/itkCudaImageFeaturesFactory.cxx)
+  endif()
 endif()
 
-function(set_library_options target)
-  cuda_features_set_compile_options(${target})
-  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY None)
-endfunction()
-
-# Adds the library `target` as CudaImageFeatures::`name`. Further arguments are its sources.
+# Adds the library `target` as CudaImageFeatures::`name`. Further arguments are its objects.
 function(add_layer target name)
   add_library(${target} ${ARGN})
   add_library(CudaImageFeatures::${name} ALIAS ${target})
-  set_library_options(${target})
+  cuda_features_set_library_options(${target})
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${name}
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}
-    DEFINE_SYMBOL CudaImageFeatures_EXPORTS
-    CXX_VISIBILITY_PRESET hidden
-    VISIBILITY_INLINES_HIDDEN ON)
+    DEFINE_SYMBOL CudaImageFeatures_EXPORTS)
 endfunction()
 
 if(itk-module STREQUAL "CudaImageFeatures")
   # ITK knows a module as one library.
   set(core CudaImageFeatures)
-  itk_module_add_library(CudaImageFeatures ${factory_sources} ${filter_sources} ${core_sources})
-  set_library_options(CudaImageFeatures)
+  itk_module_add_library(CudaImageFeatures ${factory_contents} ${filter_contents} ${core_contents})
+  cuda_features_set_library_options(CudaImageFeatures)
   foreach(name CudaImageFeatures Core Filters Factory)
     add_library(CudaImageFeatures::${name} ALIAS CudaImageFeatures)
   endforeach()
 else()
   set(core CudaImageFeaturesCore)
-  add_layer(CudaImageFeaturesCore Core ${core_sources})
+  add_layer(CudaImageFeaturesCore Core ${core_contents})
   generate_export_header(CudaImageFeaturesCore
     BASE_NAME CudaImageFeatures
     EXPORT_FILE_NAME ${PROJECT_BINARY_DIR}/include/CudaImageFeaturesExport.h
@@ -130,11 +121,11 @@ else()
     $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 
   if(CudaImageFeatures_BUILD_FILTERS)
-    add_layer(CudaImageFeaturesFilters Filters ${filter_sources})
+    add_layer(CudaImageFeaturesFilters Filters ${filter_contents})
     target_link_libraries(CudaImageFeaturesFilters PUBLIC CudaImageFeaturesCore CudaImageFeatures::ITK)
     # The top layer has the module's name, since it brings everything.
     if(CudaImageFeatures_BUILD_FACTORY)
-      add_layer(CudaImageFeatures CudaImageFeatures ${factory_sources})
+      add_layer(CudaImageFeatures CudaImageFeatures ${factory_contents})
       target_link_libraries(CudaImageFeatures PUBLIC CudaImageFeaturesFilters)
       add_library(CudaImageFeaturesFactory INTERFACE)
       add_library(CudaImageFeatures::Factory ALIAS CudaImageFeaturesFactory)
@@ -151,4 +142,3 @@ endif()
 
 # The runtime and never libcuda, so that a program starts on a machine without a driver.
 target_link_libraries(${core} PRIVATE CUDA::cudart_static)
-target_compile_options(${core} PRIVATE "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xfatbin=-compress-all>")

@@ -32,7 +32,7 @@ function(set_test_options target)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O0>")
 endfunction()
 
-add_library(CudaImageFeaturesTestSupport STATIC manual/Manual.cxx support/GPUTest.cxx support/Samples.cxx)
+add_library(CudaImageFeaturesTestSupport STATIC support/GPUTest.cxx support/GaussianReference.cxx support/Samples.cxx)
 cuda_features_set_compile_options(CudaImageFeaturesTestSupport)
 target_include_directories(CudaImageFeaturesTestSupport PUBLIC ${module_dir}/test ${module_dir}/src)
 target_compile_definitions(CudaImageFeaturesTestSupport PUBLIC TEST_DATA_DIR="${module_dir}/test")

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(GradientDemo C CXX)
 
 if(TARGET CudaImageFeaturesGradient)
-  # Inside the module's own build, the demo compiles only the family that it uses.
+  # Inside the module's own build, the demo compiles only the parts that it uses.
   set(module CudaImageFeaturesGradient CudaImageFeaturesDriver)
 else()
   if(NOT TARGET CudaImageFeatures::Filters)

@@ -2,45 +2,71 @@
 #ifndef CudaImageFeatures_src_Entries_h
 #define CudaImageFeatures_src_Entries_h
 
-#include "CudaImageFeatures/Types.h"
-#include "itkCudaImageFeaturesFactory.h"
-#include "itkImage.h"
+#include "itkCudaFeatures/detail/ImageAccess.h"
 
-// Each entry compiles ITK's CPU filter too, so the families are files of their own, which build in parallel.
+#include <typeinfo>
+#include <vector>
+
+// An entry is one instantiation of a filter that the factory has built in. Each family has a table of its entries: a
+// struct template over a pixel type and a dimension, whose Type lists them. Shard.h compiles all the tables.
 namespace itk::CudaFeatures::detail
 {
-void
-AddFiniteDifferenceEntries(CudaImageFeaturesFactory & factory);
-void
-AddSmoothingEntries(CudaImageFeaturesFactory & factory);
-void
-AddGaussianEntries(CudaImageFeaturesFactory & factory);
-void
-AddMeasureEntries(CudaImageFeaturesFactory & factory);
-void
-AddDiffusionEntries(CudaImageFeaturesFactory & factory);
-void
-AddNeighborhoodEntries(CudaImageFeaturesFactory & factory);
-void
-AddIntensityEntries(CudaImageFeaturesFactory & factory);
-void
-AddRegistrationEntries(CudaImageFeaturesFactory & factory);
+struct Entry
+{
+  using Maker = LightObject::Pointer (*)();
 
-/** What scanners and microscopes store, and what results are kept in. For filters with many pairs of types. */
-using UsualTypes = TypeList<std::uint8_t, std::int16_t, std::uint16_t, float, double>;
+  /** These are the types of ITK's filter and of the module's. */
+  const std::type_info * original;
+  const std::type_info * replacement;
+  /** Makes the module's filter, set up as the factory hands it out. */
+  Maker newOverride;
+  /** These two only call New(). The tests use them, so as not to compile the same filters again. */
+  Maker newOriginal;
+  Maker newReplacement;
+};
 
-/** The output type of an entry: float, unless the input is double. */
+CudaImageFeatures_EXPORT std::vector<Entry>
+                         BuiltInEntries();
+
+/** Returns the entries of one dimension, for either the real or the integer pixel types. */
+template <bool VIsReal, unsigned int VDimension>
+std::vector<Entry>
+EntriesOfShard();
+
+/** Whether scanners and microscopes store this type, or results are kept in it. */
+template <typename T>
+inline constexpr bool IsUsual = IndexIn<T>(TypeList<std::uint8_t, std::int16_t, std::uint16_t, float, double>{}) >= 0;
+
+/** The output type of most entries is float, unless the input is double. */
 template <typename T>
 using UsualReal = std::conditional_t<std::is_same_v<T, double>, double, float>;
 
-/** Calls `add(T{}, dimension)` for each listed type, with 2 and 3 as constants. */
-template <typename TAdd, typename... T>
-void
-ForEachTypeAndDimension(TypeList<T...>, const TAdd & add)
-{
-  (add(T{}, std::integral_constant<unsigned int, 2>{}), ...);
-  (add(T{}, std::integral_constant<unsigned int, 3>{}), ...);
-}
+template <bool VCondition, typename... TFilters>
+using If = std::conditional_t<VCondition, TypeList<TFilters...>, TypeList<>>;
+
+template <typename... TFirst, typename... TSecond>
+TypeList<TFirst..., TSecond...> operator+(TypeList<TFirst...>, TypeList<TSecond...>);
+
+template <typename... TLists>
+using Join = decltype((TypeList<>{} + ... + TLists{}));
+
+/** The tests ask whether TFilter is an entry by passing this to Lists. Each table has an overload for its own. */
+template <typename TFilter>
+struct Query
+{};
+
+template <typename TFilter, typename TImage, template <typename, unsigned int> class TTable>
+inline constexpr bool IsListedFor =
+  IndexIn<TFilter>(Join<TypeList<void>, typename TTable<ImageComponent<TImage>, TImage::ImageDimension>::Type>{}) >= 0;
+
+/** An entry stands in its table under the pixel type of its input or of its output. */
+template <typename TFilter, template <typename, unsigned int> class TTable, typename = typename TFilter::CPUFilterType>
+using IfListedIn = std::enable_if_t<IsListedFor<TFilter, typename TFilter::InputImageType, TTable> ||
+                                      IsListedFor<TFilter, typename TFilter::OutputImageType, TTable>,
+                                    std::true_type>;
+
+std::false_type
+Lists(...);
 } // namespace itk::CudaFeatures::detail
 
 #endif

@@ -30,7 +30,7 @@ HasSupportedImages(const std::string & type)
   return !std::regex_search(type, unsupported);
 }
 
-/** One class for all the entries, where CreateObjectFunction would be one for each. */
+/** This one class serves all the entries, where CreateObjectFunction would be compiled for each. */
 class CreateThroughFunction : public CreateObjectFunctionBase
 {
 public:
@@ -62,16 +62,24 @@ FindRegistered()
 }
 } // namespace
 
+std::vector<CudaFeatures::detail::Entry>
+CudaFeatures::detail::BuiltInEntries()
+{
+  std::vector<Entry> entries;
+  for (const auto & shard :
+       { EntriesOfShard<false, 2>(), EntriesOfShard<false, 3>(), EntriesOfShard<true, 2>(), EntriesOfShard<true, 3>() })
+  {
+    entries.insert(entries.end(), shard.begin(), shard.end());
+  }
+  return entries;
+}
+
 CudaImageFeaturesFactory::CudaImageFeaturesFactory()
 {
-  CudaFeatures::detail::AddFiniteDifferenceEntries(*this);
-  CudaFeatures::detail::AddSmoothingEntries(*this);
-  CudaFeatures::detail::AddGaussianEntries(*this);
-  CudaFeatures::detail::AddMeasureEntries(*this);
-  CudaFeatures::detail::AddDiffusionEntries(*this);
-  CudaFeatures::detail::AddNeighborhoodEntries(*this);
-  CudaFeatures::detail::AddIntensityEntries(*this);
-  CudaFeatures::detail::AddRegistrationEntries(*this);
+  for (const CudaFeatures::detail::Entry & entry : CudaFeatures::detail::BuiltInEntries())
+  {
+    this->AddOverride(*entry.original, *entry.replacement, entry.newOverride);
+  }
 }
 
 CudaImageFeaturesFactory::~CudaImageFeaturesFactory() = default;

@@ -14,6 +14,12 @@ if(CudaImageFeatures_BUILD_FACTORY)
   set_tests_properties(Released.Interface PROPERTIES LABELS host)
 endif()
 
+if(CudaImageFeatures_BUILD_EXAMPLES AND ITKIONRRD IN_LIST ITK_MODULES_ENABLED)
+  add_test(NAME Demo.MatchesITK COMMAND GradientDemo ${module_dir}/test/Input/KmeansTest_T1UCharRaw.nii.gz demo.nrrd demo.png)
+  set_tests_properties(Demo.MatchesITK PROPERTIES
+    PASS_REGULAR_EXPRESSION "Error: (0|[0-9.]+e-(0[7-9]|[1-9][0-9])) .*Wrote demo.nrrd and demo.png" LABELS host)
+endif()
+
 foreach(script Architectures Layers)
   add_test(NAME Build.${script} COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${module_dir} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script}.cmake)
   set_tests_properties(Build.${script} PROPERTIES LABELS build)
@@ -37,6 +43,16 @@ expect_compile_error(Output OUTPUT=int "supports output components of float and 
 # ITK's macros install into ITK's own package.
 if(NOT COMMAND cuda_features_install_package)
   return()
+endif()
+
+# Each family must link with nothing but those that it says it uses.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  get_property(parts GLOBAL PROPERTY CudaImageFeatures_CORE_PARTS)
+  foreach(part IN LISTS parts)
+    add_library(${part}Alone MODULE)
+    target_link_libraries(${part}Alone PRIVATE ${part})
+    target_link_options(${part}Alone PRIVATE LINKER:--no-undefined)
+  endforeach()
 endif()
 
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/installed)
@@ -68,9 +84,18 @@ set(core_result "Magnitude 64.00|Planned [1-9][0-9]* bytes of scratch")
 expect_consumer_prints(CoreOfAll ${PROJECT_SOURCE_DIR}/examples/CoreOnly ${prefix} CoreOnly ${core_result}
   -DCMAKE_DISABLE_FIND_PACKAGE_ITK=ON -DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..)
 
+# The tests below build the module again, and so does pip in build.sh. This cache lets them take this build's objects.
+set(reuse "")
+foreach(language CXX CUDA)
+  set(launcher ${CMAKE_COMMAND} -DFIRST_BUILD=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/ReuseObject.cmake --)
+  string(APPEND reuse "set(CMAKE_${language}_COMPILER [[${CMAKE_${language}_COMPILER}]] CACHE STRING \"\")\n"
+    "set(CMAKE_${language}_COMPILER_LAUNCHER [[${launcher}]] CACHE STRING \"\")\n")
+endforeach()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/ReuseCache.cmake "${reuse}")
+
 set(cache_file ${CMAKE_CURRENT_BINARY_DIR}/ConsumerCache.cmake)
-set(presets "")
-foreach(name CMAKE_C_COMPILER CMAKE_CXX_COMPILER CMAKE_CUDA_COMPILER CMAKE_MAKE_PROGRAM CMAKE_PREFIX_PATH ITK_DIR)
+set(presets "${reuse}")
+foreach(name CMAKE_C_COMPILER CMAKE_MAKE_PROGRAM CMAKE_PREFIX_PATH ITK_DIR)
   string(APPEND presets "set(${name} [[${${name}}]] CACHE STRING \"\")\n")
 endforeach()
 file(WRITE ${cache_file} "${presets}")
@@ -82,8 +107,8 @@ endforeach()
 set_tests_properties(Package.Archive PROPERTIES LABELS build RESOURCE_LOCK build_tree)
 add_test(NAME Package.CoreWithoutITK COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DGENERATOR=${CMAKE_GENERATOR}
   -DCACHE_FILE=${cache_file} -DEXPECTED=${core_result} -P ${CMAKE_CURRENT_SOURCE_DIR}/CoreWithoutITK.cmake)
-# These compile the kernels again, so they start first.
-set_tests_properties(Package.FetchContent Package.CoreWithoutITK PROPERTIES TIMEOUT 3600 LABELS build COST 1000)
+# With a compiler whose objects cannot be reused, these two compile all the kernels again.
+set_tests_properties(Package.FetchContent Package.CoreWithoutITK PROPERTIES TIMEOUT 3600 LABELS build)
 
 if(ITK_INSTALL_PREFIX AND NOT WIN32)
   add_test(NAME Package.SpacesInPaths COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DGENERATOR=${CMAKE_GENERATOR}
@@ -99,7 +124,8 @@ if(type STREQUAL SHARED_LIBRARY AND NOT WIN32)
   foreach(layer Core Filters "")
     set(target CudaImageFeatures${layer}Static)
     get_target_property(name CudaImageFeatures${layer} EXPORT_NAME)
-    add_library(${target} STATIC $<TARGET_OBJECTS:CudaImageFeatures${layer}>)
+    get_target_property(objects CudaImageFeatures${layer} SOURCES)
+    add_library(${target} STATIC ${objects})
     set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX EXPORT_NAME ${name})
     target_compile_features(${target} PUBLIC cxx_std_17)
     target_link_libraries(${target} ${scope} ${below})

@@ -1,6 +1,6 @@
 # Builds, tests and installs the core where ITK cannot be found, and runs a consumer. Run with cmake -P and these variables:
 #   SOURCE_DIR, GENERATOR   Of the module's build.
-#   CACHE_FILE  Presets the compilers.
+#   CACHE_FILE  Presets the compilers, and reuses the objects of the module's build.
 #   EXPECTED    What the consumer prints.
 include(${CMAKE_CURRENT_LIST_DIR}/Scratch.cmake)
 

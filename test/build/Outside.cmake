@@ -1,7 +1,7 @@
 # Builds and runs a consumer in a folder outside the checkout. Run with cmake -P and these variables:
 #   WAY         Archive: from CPack's archive, moved after unpacking. FetchContent: from a git repository.
 #   SOURCE_DIR, BINARY_DIR, CONFIG, GENERATOR   Of the module's build.
-#   CACHE_FILE  Presets the consumer's compilers and ITK.
+#   CACHE_FILE  Presets the consumer's compilers and ITK, and reuses the objects of the module's build.
 include(${CMAKE_CURRENT_LIST_DIR}/Scratch.cmake)
 
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${scratch})

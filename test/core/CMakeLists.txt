@@ -5,5 +5,4 @@ cuda_features_add_tests(CudaImageFeaturesCoreTests
   LauncherTest.cxx
   MemoryTest.cxx
   PlanTest.cxx
-  ../support/GaussianReference.cxx
 )

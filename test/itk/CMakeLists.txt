@@ -1,3 +1,12 @@
+add_library(CudaImageFeaturesFilterTestSupport STATIC ../support/Filters.cxx)
+set_test_options(CudaImageFeaturesFilterTestSupport)
+target_link_libraries(CudaImageFeaturesFilterTestSupport PUBLIC CudaImageFeaturesTestSupport ${itk_libraries})
+if(CudaImageFeatures_BUILD_FACTORY)
+  # The tests then take from the factory's library the filters that it has compiled; see support/Filters.h.
+  target_compile_definitions(CudaImageFeaturesFilterTestSupport PUBLIC HAS_FACTORY)
+  target_link_libraries(CudaImageFeaturesFilterTestSupport PUBLIC CudaImageFeatures::Factory)
+endif()
+
 cuda_features_add_tests(CudaImageFeaturesTests
   CannyTest.cxx
   ChainTest.cxx
@@ -26,12 +35,11 @@ cuda_features_add_tests(CudaImageFeaturesTests
   VectorFieldTest.cxx
   WarpTest.cxx
   WorkTest.cxx
+  ../manual/Manual.cxx
   ../manual/ManualTest.cxx
-  ../support/Filters.cxx
   ../support/Functors.cu
-  ../support/GaussianReference.cxx
 )
-target_link_libraries(CudaImageFeaturesTests PRIVATE ${itk_libraries})
+target_link_libraries(CudaImageFeaturesTests PRIVATE CudaImageFeaturesFilterTestSupport)
 
 add_custom_target(CudaImageFeaturesBaselines
   COMMAND ${CMAKE_COMMAND} -E env ITK_CUDA_FEATURES_REMAKE_BASELINES=1
@@ -42,7 +50,6 @@ if(CudaImageFeatures_BUILD_FACTORY)
   cuda_features_add_tests(CudaImageFeaturesFactoryTests
     FactoryTest.cxx
     RegistrationFactoryTest.cxx
-    ../support/Filters.cxx
   )
-  target_link_libraries(CudaImageFeaturesFactoryTests PRIVATE CudaImageFeatures::Factory ${itk_libraries})
+  target_link_libraries(CudaImageFeaturesFactoryTests PRIVATE CudaImageFeaturesFilterTestSupport)
 endif()

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaDemonsRegistrationFilter.h"
-#include "itkCudaDiffeomorphicDemonsRegistrationFilter.h"
-#include "itkCudaDisplacementFieldJacobianDeterminantFilter.h"
-#include "itkCudaFastSymmetricForcesDemonsRegistrationFilter.h"
-#include "itkCudaWarpImageFilter.h"
+#include "factory/FiniteDifferenceEntries.h"
+#include "factory/RegistrationEntries.h"
 #include "itkImageFileReader.h"
 #include "itkNiftiImageIO.h"
 #include "support/Fields.h"
@@ -70,7 +67,7 @@ struct Pair
 
   typename FixedImage::Pointer             fixed;
   typename MovingImage::Pointer            moving;
-  typename TFilter::Pointer                ours = TFilter::New();
+  typename TFilter::Pointer                ours = New<TFilter>();
   typename TFilter::CPUFilterType::Pointer reference = NewReference<TFilter>(nullptr);
 };
 

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaCurvatureAnisotropicDiffusionImageFilter.h"
-#include "itkCudaCurvatureFlowImageFilter.h"
-#include "itkCudaGradientAnisotropicDiffusionImageFilter.h"
-#include "itkCudaGradientVectorFlowImageFilter.h"
-#include "itkCudaVectorGradientAnisotropicDiffusionImageFilter.h"
+#include "factory/DiffusionEntries.h"
 #include "itkMinMaxCurvatureFlowFunction.h"
 #include "support/CudaImageStandIn.h"
 #include "support/Filters.h"

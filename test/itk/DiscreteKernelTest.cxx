@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "factory/NeighborhoodEntries.h"
+#include "factory/SmoothingEntries.h"
 #include "itkCudaCannyEdgeDetectionImageFilter.h"
-#include "itkCudaDiscreteGaussianImageFilter.h"
-#include "itkCudaDiscreteGaussianDerivativeImageFilter.h"
-#include "itkCudaZeroCrossingBasedEdgeDetectionImageFilter.h"
 #include "support/BothPaths.h"
 
 #include <numeric>

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/detail/TestHooks.h"
+#include "factory/FiniteDifferenceEntries.h"
+#include "factory/SmoothingEntries.h"
 #include "itkAbsImageAdaptor.h"
 #include "itkCudaCannyEdgeDetectionImageFilter.h"
-#include "itkCudaDerivativeImageFilter.h"
-#include "itkCudaGradientImageFilter.h"
-#include "itkCudaGradientMagnitudeImageFilter.h"
-#include "itkCudaRecursiveGaussianImageFilter.h"
 #include "support/Filters.h"
 #include "support/Messages.h"
 

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/detail/TestHooks.h"
+#include "factory/FiniteDifferenceEntries.h"
+#include "factory/GaussianEntries.h"
 #include "itkCudaCannyEdgeDetectionImageFilter.h"
-#include "itkCudaGradientImageFilter.h"
-#include "itkCudaGradientMagnitudeImageFilter.h"
-#include "itkCudaLaplacianRecursiveGaussianImageFilter.h"
 #include "support/Filters.h"
 #include "support/Messages.h"
 

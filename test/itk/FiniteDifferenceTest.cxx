@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaDerivativeImageFilter.h"
-#include "itkCudaGradientMagnitudeImageFilter.h"
-#include "itkCudaLaplacianImageFilter.h"
-#include "itkCudaSobelEdgeDetectionImageFilter.h"
+#include "factory/FiniteDifferenceEntries.h"
 #include "support/Filters.h"
 
 namespace test

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaGradientMagnitudeRecursiveGaussianImageFilter.h"
-#include "itkCudaGradientRecursiveGaussianImageFilter.h"
-#include "itkCudaHessianRecursiveGaussianImageFilter.h"
-#include "itkCudaLaplacianRecursiveGaussianImageFilter.h"
-#include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
+#include "factory/GaussianEntries.h"
+#include "factory/MeasureEntries.h"
+#include "factory/SmoothingEntries.h"
 #include "support/Filters.h"
 #include "support/Tensors.h"
 

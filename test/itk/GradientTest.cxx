@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaGradientImageFilter.h"
+#include "factory/FiniteDifferenceEntries.h"
 #include "itkStreamingImageFilter.h"
 #include "support/BothPaths.h"
 

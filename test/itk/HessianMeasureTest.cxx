@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaMultiScaleHessianBasedMeasureImageFilter.h"
-#include "itkCudaSymmetricEigenAnalysisImageFilter.h"
+#include "factory/MeasureEntries.h"
 #include "support/Filters.h"
 #include "support/Tensors.h"
 

@@ -1,12 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaBinaryThresholdImageFilter.h"
-#include "itkCudaCastImageFilter.h"
-#include "itkCudaClampImageFilter.h"
-#include "itkCudaIntensityWindowingImageFilter.h"
-#include "itkCudaRescaleIntensityImageFilter.h"
-#include "itkCudaShiftScaleImageFilter.h"
-#include "itkCudaSigmoidImageFilter.h"
-#include "itkCudaVectorMagnitudeImageFilter.h"
+#include "factory/IntensityEntries.h"
 #include "support/Filters.h"
 
 namespace test

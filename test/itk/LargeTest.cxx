@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaGradientImageFilter.h"
-#include "itkCudaGradientMagnitudeImageFilter.h"
+#include "factory/FiniteDifferenceEntries.h"
 #include "itkImageAlgorithm.h"
 #include "support/Filters.h"
 

@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaBilateralImageFilter.h"
-#include "itkCudaDifferenceOfGaussiansGradientImageFilter.h"
-#include "itkCudaLaplacianSharpeningImageFilter.h"
-#include "itkCudaMedianImageFilter.h"
+#include "factory/MeasureEntries.h"
+#include "factory/NeighborhoodEntries.h"
 #include "itkCudaStructureTensorImageFilter.h"
-#include "itkCudaSymmetricEigenAnalysisImageFilter.h"
-#include "itkCudaUnsharpMaskImageFilter.h"
-#include "itkCudaZeroCrossingImageFilter.h"
-#include "itkCudaZeroCrossingBasedEdgeDetectionImageFilter.h"
 #include "support/BothPaths.h"
 #include "support/Scans.h"
 

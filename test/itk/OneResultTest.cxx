@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 // Where ITK's code fails, a class gives the true value on the GPU and on the CPU alike.
-#include "itkCudaCastImageFilter.h"
-#include "itkCudaDerivativeImageFilter.h"
-#include "itkCudaGradientMagnitudeRecursiveGaussianImageFilter.h"
-#include "itkCudaGradientRecursiveGaussianImageFilter.h"
-#include "itkCudaGradientVectorFlowImageFilter.h"
-#include "itkCudaLaplacianSharpeningImageFilter.h"
-#include "itkCudaSobelEdgeDetectionImageFilter.h"
-#include "itkCudaVectorGradientMagnitudeImageFilter.h"
-#include "itkCudaVectorMagnitudeImageFilter.h"
+#include "factory/DiffusionEntries.h"
+#include "factory/FiniteDifferenceEntries.h"
+#include "factory/GaussianEntries.h"
+#include "factory/IntensityEntries.h"
+#include "factory/NeighborhoodEntries.h"
 #include "support/BothPaths.h"
 
 namespace test

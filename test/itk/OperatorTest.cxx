@@ -16,6 +16,7 @@
 #include "itkSobelEdgeDetectionImageFilter.h"
 #include "itkVectorGradientMagnitudeImageFilter.h"
 #include "core/canny/CannyOperators.h"
+#include "factory/FiniteDifferenceEntries.h"
 #include "support/Filters.h"
 
 namespace test
@@ -46,7 +47,8 @@ TYPED_TEST(GradientOnHost, MatchesITK)
   const auto input = NoiseImage<TypeParam>();
   const cuda::GradientOperator<typename TypeParam::PixelType, float, TypeParam::ImageDimension> gradient(
     SpacingOf(*input), DirectionOf(*input));
-  ExpectOperatorMatches(gradient, itk::GradientImageFilter<TypeParam>::New(), input);
+  ExpectOperatorMatches(
+    gradient, New<itk::GradientImageFilter<TypeParam>, itk::CudaGradientImageFilter<TypeParam>>(), input);
 }
 
 TEST(OperatorOnHost, MagnitudeKeepsTheRangeOfDouble)

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaDiscreteGaussianImageFilter.h"
-#include "itkCudaRecursiveGaussianImageFilter.h"
-#include "itkCudaSmoothingRecursiveGaussianImageFilter.h"
+#include "factory/SmoothingEntries.h"
 #include "support/Filters.h"
 #include "support/Tensors.h"
 

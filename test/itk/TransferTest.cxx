@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/detail/TestHooks.h"
-#include "itkCudaGradientImageFilter.h"
-#include "itkCudaGradientMagnitudeImageFilter.h"
+#include "factory/FiniteDifferenceEntries.h"
 #include "support/CudaImageStandIn.h"
 #include "support/Filters.h"
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaDisplacementFieldJacobianDeterminantFilter.h"
-#include "itkCudaVectorGradientMagnitudeImageFilter.h"
+#include "factory/FiniteDifferenceEntries.h"
 #include "itkRGBPixel.h"
 #include "support/BothPaths.h"
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "itkCudaExponentialDisplacementFieldImageFilter.h"
-#include "itkCudaWarpImageFilter.h"
+#include "factory/RegistrationEntries.h"
 #include "support/Fields.h"
 
 namespace test

@@ -7,6 +7,22 @@
 
 namespace test
 {
+#ifdef HAS_FACTORY
+itk::LightObject::Pointer
+NewFromFactoryLibrary(const std::type_info & type)
+{
+  static const std::vector<cuda::detail::Entry> entries = cuda::detail::BuiltInEntries();
+  for (const cuda::detail::Entry & entry : entries)
+  {
+    if (type == *entry.original || type == *entry.replacement)
+    {
+      return type == *entry.original ? entry.newOriginal() : entry.newReplacement();
+    }
+  }
+  throw std::logic_error(std::string("The factory's library lacks ") + type.name());
+}
+#endif
+
 void
 ExpectSameInSlabs(itk::ProcessObject & filter, std::size_t inputBytes, const std::function<Samples()> & output)
 {

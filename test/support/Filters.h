@@ -2,6 +2,7 @@
 #ifndef CudaImageFeatures_test_Filters_h
 #define CudaImageFeatures_test_Filters_h
 
+#include "factory/Entries.h"
 #include "support/GPUTest.h"
 #include "support/Images.h"
 
@@ -9,11 +10,39 @@
 
 namespace test
 {
+#ifdef HAS_FACTORY
+inline constexpr bool HasFactory = true;
+#else
+inline constexpr bool HasFactory = false;
+#endif
+
+/** Calls New() of a filter that the factory's library has compiled, be it the module's class or ITK's. */
+itk::LightObject::Pointer
+NewFromFactoryLibrary(const std::type_info & type);
+
+/** Calls TFilter::New(), where TEntry is the module's class for that filter.
+ *
+ * A test file that includes a table of src/factory does not compile that table's filters again, which is most of its
+ * time. Files thus differ in what this does, so it is static, as are the helpers that call it. */
+template <typename TFilter, typename TEntry = TFilter>
+static typename TFilter::Pointer
+New()
+{
+  if constexpr (HasFactory && decltype(Lists(cuda::detail::Query<TEntry>{}))::value)
+  {
+    return static_cast<TFilter *>(NewFromFactoryLibrary(typeid(TFilter)).GetPointer());
+  }
+  else
+  {
+    return TFilter::New();
+  }
+}
+
 template <typename TFilter>
-typename TFilter::Pointer
+static typename TFilter::Pointer
 NewFilter(const typename TFilter::InputImageType * input)
 {
-  auto filter = TFilter::New();
+  auto filter = New<TFilter>();
   filter->SetInput(input);
   return filter;
 }
@@ -29,10 +58,11 @@ UpdateOnGPU(TFilter & filter)
 
 /** ITK's own filter, which no factory has replaced. */
 template <typename TCudaFilter>
-typename TCudaFilter::CPUFilterType::Pointer
+static typename TCudaFilter::CPUFilterType::Pointer
 NewReference(const typename TCudaFilter::InputImageType * input)
 {
-  auto                reference = NewFilter<typename TCudaFilter::CPUFilterType>(input);
+  auto reference = New<typename TCudaFilter::CPUFilterType, TCudaFilter>();
+  reference->SetInput(input);
   const itk::Object & object = *reference;
   EXPECT_EQ(typeid(object), typeid(typename TCudaFilter::CPUFilterType));
   return reference;
@@ -45,7 +75,7 @@ ExpectSameInSlabs(itk::ProcessObject & filter, std::size_t inputBytes, const std
 struct Tolerance
 {
   double error;
-  /** Of integer outputs that may differ by 1. */
+  /** This share of the integer outputs may differ by 1. */
   double share = 0.002;
   /** The root of the mean squared difference, over the largest expected magnitude. */
   double rms = HUGE_VAL;
@@ -79,7 +109,7 @@ struct Defaults
 
 /** Runs the filter on the GPU, whole and in slabs, and its parent on the CPU, each set up by `configure`. */
 template <typename TCudaFilter, typename TConfigure = Defaults>
-void
+static void
 ExpectMatchesITK(const typename TCudaFilter::InputImageType * input,
                  Tolerance                                    tolerance,
                  const TConfigure &                           configure = {})

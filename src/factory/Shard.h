@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef CudaImageFeatures_src_Shard_h
+#define CudaImageFeatures_src_Shard_h
+
+#include "factory/DiffusionEntries.h"
+#include "factory/FiniteDifferenceEntries.h"
+#include "factory/GaussianEntries.h"
+#include "factory/IntensityEntries.h"
+#include "factory/MeasureEntries.h"
+#include "factory/NeighborhoodEntries.h"
+#include "factory/RegistrationEntries.h"
+#include "factory/SmoothingEntries.h"
+#include "itkCudaImageFeaturesFactory.h"
+
+// Each entry compiles ITK's CPU filter too. Filters of one image type share their images, iterators and inner filters,
+// so the source files divide the entries by type, and not by family.
+namespace itk::CudaFeatures::detail
+{
+template <typename T, unsigned int VDimension>
+using EntriesOfType = Join<typename DiffusionEntries<T, VDimension>::Type,
+                           typename FiniteDifferenceEntries<T, VDimension>::Type,
+                           typename GaussianEntries<T, VDimension>::Type,
+                           typename IntensityEntries<T, VDimension>::Type,
+                           typename MeasureEntries<T, VDimension>::Type,
+                           typename NeighborhoodEntries<T, VDimension>::Type,
+                           typename RegistrationEntries<T, VDimension>::Type,
+                           typename SmoothingEntries<T, VDimension>::Type>;
+
+template <typename TFilter>
+LightObject::Pointer
+NewObject()
+{
+  return TFilter::New().GetPointer();
+}
+
+template <typename... TFilters>
+std::vector<Entry>
+MakeEntries(TypeList<TFilters...>)
+{
+  return { Entry{ &typeid(typename TFilters::CPUFilterType),
+                  &typeid(TFilters),
+                  NewOverride<TFilters>,
+                  NewObject<typename TFilters::CPUFilterType>,
+                  NewObject<TFilters> }... };
+}
+
+template <bool VIsReal, unsigned int VDimension, typename... T>
+Join<std::conditional_t<IsReal<T> == VIsReal, EntriesOfType<T, VDimension>, TypeList<>>...> FiltersOfShard(
+  TypeList<T...>);
+
+template <bool VIsReal, unsigned int VDimension>
+std::vector<Entry>
+EntriesOfShard()
+{
+  return MakeEntries(decltype(FiltersOfShard<VIsReal, VDimension>(ScalarTypes{})){});
+}
+} // namespace itk::CudaFeatures::detail
+
+#endif
