@@ -37,14 +37,20 @@ endfunction()
 # Adds a family of the core as a part. Its sources are named from src/core:
 #   SOURCES      are compiled once.
 #   STENCILS     are compiled a second time, for the output types that the Python package never asks for.
+#   OPERATOR     names a stencil in CudaImageFeatures/<name>.h that takes every pixel type and gives float or double.
+#                It needs no source file, since CMake writes one and adds it to the STENCILS.
 #   NOT_PYTHON   hold kernels that the Python package cannot reach at all.
 #   USES         names the other families whose functions it calls.
 # What Python does not need becomes a second part, whose name ends in Rest.
 function(cuda_features_add_family name)
-  cmake_parse_arguments(PARSE_ARGV 1 family "" "" "SOURCES;STENCILS;NOT_PYTHON;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 family "" OPERATOR "SOURCES;STENCILS;NOT_PYTHON;USES")
   foreach(list SOURCES STENCILS NOT_PYTHON)
     list(TRANSFORM family_${list} PREPEND core/)
   endforeach()
+  if(family_OPERATOR)
+    configure_file(core/stencil/Operator.cu.in operators/${name}.cu @ONLY)
+    list(APPEND family_STENCILS ${CMAKE_CURRENT_BINARY_DIR}/operators/${name}.cu)
+  endif()
   if(NOT name STREQUAL Base)
     list(APPEND family_USES Base)
   endif()
@@ -52,7 +58,8 @@ function(cuda_features_add_family name)
 
   set(rest ${family_NOT_PYTHON})
   foreach(source IN LISTS family_STENCILS)
-    set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/other-outputs/${source})
+    cmake_path(GET source FILENAME file)
+    set(wrapper ${CMAKE_CURRENT_BINARY_DIR}/other-outputs/${file})
     file(CONFIGURE OUTPUT ${wrapper} CONTENT "#define ITK_CUDA_FEATURES_OTHER_OUTPUTS\n#include \"${source}\"\n")
     list(APPEND rest ${wrapper})
   endforeach()

@@ -1,6 +1,6 @@
 include(${CMAKE_CURRENT_LIST_DIR}/../cmake/Parts.cmake)
 
-# The families of the core. Every other one uses Base.
+# These are the families of the core, which cmake/Parts.cmake explains. Every other one uses Base.
 set(core_contents "")
 cuda_features_add_family(Base SOURCES
   diffusion/Alternation.cxx
@@ -46,11 +46,11 @@ cuda_features_add_family(Gaussian SOURCES
   gaussian/Schedule.cxx
   gaussian/Segment.cxx
   gaussian/Stages.cxx)
-cuda_features_add_family(Gradient STENCILS stencil/Gradient.cu)
+cuda_features_add_family(Gradient OPERATOR GradientOperator)
 cuda_features_add_family(GradientMagnitude STENCILS stencil/GradientMagnitude.cu)
 cuda_features_add_family(HessianMeasure STENCILS stencil/HessianMeasure.cu)
 cuda_features_add_family(Intensity SOURCES pointwise/Intensity.cu)
-cuda_features_add_family(JacobianDeterminant STENCILS stencil/JacobianDeterminant.cu)
+cuda_features_add_family(JacobianDeterminant OPERATOR JacobianDeterminantOperator)
 cuda_features_add_family(Laplacian SOURCES stencil/ShearedLaplacian.cu STENCILS stencil/Laplacian.cu)
 cuda_features_add_family(LocalExtrema SOURCES stencil/LocalExtrema.cu NOT_PYTHON stencil/FindMarked.cu)
 cuda_features_add_family(Median SOURCES median/Median.cu)
@@ -62,9 +62,9 @@ cuda_features_add_family(Registration USES Separable SOURCES
   registration/Warp.cxx)
 cuda_features_add_family(Separable SOURCES separable/Taps.cxx STENCILS separable/Convolution.cu)
 cuda_features_add_family(Sharpening SOURCES sharpening/Sharpening.cu USES Gaussian Laplacian)
-cuda_features_add_family(Sobel STENCILS stencil/Sobel.cu)
+cuda_features_add_family(Sobel OPERATOR SobelOperator)
 cuda_features_add_family(StructureTensor SOURCES structure/StructureTensor.cu USES Gaussian)
-cuda_features_add_family(VectorGradientMagnitude STENCILS stencil/VectorGradientMagnitude.cu)
+cuda_features_add_family(VectorGradientMagnitude OPERATOR VectorGradientMagnitudeOperator)
 
 set(filter_contents "")
 set(factory_contents "")

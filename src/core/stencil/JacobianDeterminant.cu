@@ -1,6 +1,0 @@
-// SPDX-License-Identifier: Apache-2.0
-#include "CudaImageFeatures/JacobianDeterminant.h"
-#include "core/stencil/Instantiate.cuh"
-
-#define INSTANTIATE(T) INSTANTIATE_TO_REAL(JacobianDeterminantOperator, T)
-ITK_CUDA_FEATURES_FOR_EACH_SCALAR(INSTANTIATE)
