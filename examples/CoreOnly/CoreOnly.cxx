@@ -33,9 +33,10 @@ main()
 try
 {
   namespace cif = itk::CudaFeatures;
-  const cif::Extent size{ 64, 64, 1 };
-  const auto        magnitude = cif::GradientMagnitudeRecursiveGaussian(cif::Grid{ 2 }, 1.5);
-  const std::size_t scratchBytes = cif::ScratchBytes(magnitude, size);
+  const cif::Extent           size{ 64, 64, 1 };
+  const auto                  magnitude = cif::GradientMagnitudeRecursiveGaussian(cif::Grid{ 2 }, 1.5);
+  const cif::ImageView<float> image{ nullptr, size };
+  const std::size_t           scratchBytes = cif::ScratchBytes(magnitude, image, image);
 
   if (const std::string reason = cif::WhyNoGPU(); !reason.empty())
   {
