@@ -48,7 +48,8 @@ protected:
   GenerateDataOnGPU(const typename Superclass::GPUUpdate & update) override
   {
     SeparableType kernel{ this->GetKernels().taps };
-    kernel.cancels = true;
+    // Each pass differentiates the roundings of the one before, so on a steep ramp only ITK's own bits will do.
+    kernel.bitExact = true;
     this->RunFilter(update, kernel);
   }
 

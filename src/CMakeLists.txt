@@ -62,7 +62,7 @@ cuda_features_add_family(Registration USES Separable SOURCES
   registration/Warp.cxx)
 cuda_features_add_family(Separable SOURCES separable/Taps.cxx STENCILS separable/Convolution.cu)
 cuda_features_add_family(Sharpening SOURCES sharpening/Sharpening.cu USES Gaussian Laplacian)
-cuda_features_add_family(Sobel OPERATOR SobelOperator)
+cuda_features_add_family(Sobel SOURCES stencil/ShearedSobel.cu OPERATOR SobelOperator)
 cuda_features_add_family(StructureTensor SOURCES structure/StructureTensor.cu USES Gaussian)
 cuda_features_add_family(VectorGradientMagnitude OPERATOR VectorGradientMagnitudeOperator)
 

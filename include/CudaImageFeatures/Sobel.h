@@ -3,7 +3,7 @@
 #define CudaImageFeatures_Sobel_h
 
 #include "CudaImageFeatures/Stencil.h"
-#include "CudaImageFeatures/detail/Frame.h"
+#include "CudaImageFeatures/detail/Arithmetic.h"
 
 namespace itk::CudaFeatures
 {
@@ -20,9 +20,9 @@ struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
     : weights(Vec<Vec<Real, 3>, VDimension>::Filled(detail::Cast<Real>(crossSection)))
   {}
 
-  /** Makes the result the length of the gradient, per unit of length. The grid's direction holds its frame. */
+  /** Makes the result the length of the gradient, per unit of length. */
   void
-  Normalize(const Grid & grid)
+  Normalize(const Vec<double, VDimension> & spacing)
   {
     const Vec<double, 3> section = detail::Cast<double>(weights[0]);
     const double sum = VDimension == 2 ? section[0] + 2 * section[1] : section[0] + 4 * (section[1] + section[2]);
@@ -30,15 +30,21 @@ struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
     {
       for (unsigned int steps = 0; steps < 3; ++steps)
       {
-        weights[axis][steps] = static_cast<Real>(section[steps] / (2 * sum * grid.spacing[axis]));
+        weights[axis][steps] = static_cast<Real>(section[steps] / (2 * sum * spacing[axis]));
       }
     }
-    toPhysical = detail::FrameChange<TOutput, VDimension>(detail::Leading<VDimension>(grid.direction));
   }
 
   template <typename TNeighborhood>
   ITK_CUDA_FEATURES_HOST_DEVICE TOutput
   operator()(const TNeighborhood & at) const
+  {
+    return LengthOf(Responses(at));
+  }
+
+  template <typename TNeighborhood>
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Vec<TOutput, VDimension>
+                                              Responses(const TNeighborhood & at) const
   {
     Vec<TOutput, VDimension> responses{};
     ITK_CUDA_FEATURES_UNROLL
@@ -61,7 +67,12 @@ struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
       }
       responses[axis] = static_cast<TOutput>(response);
     }
-    responses = toPhysical(responses);
+    return responses;
+  }
+
+  static ITK_CUDA_FEATURES_HOST_DEVICE TOutput
+  LengthOf(Vec<TOutput, VDimension> responses)
+  {
     // A power of two keeps the squares of floats within their range.
     const bool    large = std::fabs(responses[0]) + std::fabs(responses[1]) + std::fabs(responses[VDimension - 1]) > 24;
     const TOutput scale = !std::is_same_v<TOutput, float> ? 1 : large ? 0x1p-65F : 0x1p59F;
@@ -75,8 +86,7 @@ struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
   }
 
   /** The cross-section of each axis. */
-  Vec<Vec<Real, 3>, VDimension>            weights;
-  detail::FrameChange<TOutput, VDimension> toPhysical;
+  Vec<Vec<Real, 3>, VDimension> weights;
 };
 } // namespace itk::CudaFeatures
 

@@ -107,8 +107,8 @@ def derivative(
 
 
 def plan_sobel(layout: Layout, ignore_spacing: bool) -> Plan:
-    # A volume has ITK 5's weights. One slice has those that give the result of a 2D image.
-    cross_section = (2, 1) if layout.dimension == 2 else (6, 3, 1) if len(layout.extended) == 3 else (4, 2, 1)
+    # A volume has ITK 5's weights. The others give its 2D result, on one slice too.
+    cross_section = (6, 3, 1) if len(layout.extended) == 3 else (4, 2, 1)
     return stencil(_core.sobel(layout.unrotated(ignore_spacing).native(), cross_section), layout, 1)
 
 

@@ -8,6 +8,7 @@
 #include "CudaImageFeatures/VectorGradientMagnitude.h"
 #include "HostOperators.h"
 #include "core/stencil/ShearedLaplacian.h"
+#include "core/stencil/ShearedSobel.h"
 #include "core/stencil/WideDifferenceOperator.h"
 
 namespace package
@@ -63,9 +64,15 @@ Derivative(unsigned int dimension, unsigned int axis, const std::vector<double> 
 Filter
 Sobel(const PlacedGrid & placed, const std::vector<double> & crossSection)
 {
+  if (const ShearedSobelParameters sheared{ placed.grid, ForAxes(crossSection, 0.0) }; IsSheared(placed.grid))
+  {
+    return FilterOf(sheared, HostDirect(placed.grid.dimension, [sheared](auto zero, const Box &) {
+                      return ShearedSobelOperator<decltype(zero)>(sheared);
+                    }));
+  }
   return StencilFilter(placed.grid.dimension, [=](auto zero, auto axes) {
     SobelOperator<decltype(zero), RealFor<decltype(zero)>, axes> sobel(ForAxes(crossSection, 0.0));
-    sobel.Normalize(placed.grid);
+    sobel.Normalize(Leading<axes>(placed.grid.spacing));
     return sobel;
   });
 }

@@ -152,6 +152,8 @@ TEST_F(GPUChain, AViewerOfTheImageInTheMiddleFindsItsPixels)
     pixelsSeen = std::max(pixelsSeen, between->GetPixelContainer()->Size());
   });
   ExpectRight(UpdateOnGPU(*m_Chain.last));
+  // The image outlives what the observer refers to.
+  between->RemoveAllObservers();
   EXPECT_EQ(pixelsSeen * sizeof(float), m_ImageBytes);
 }
 

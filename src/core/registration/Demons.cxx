@@ -128,6 +128,7 @@ DemonsIteration::Step(const DemonsParameters & parameters)
   }
   WarpParameters warp{ parameters.moving, parameters.fixed };
   warp.edgePaddingValue = OutsideMark(m_MovingType, m_Field.pixel.type);
+  warp.propagatesNaN = parameters.physical;
   WarpOnGrid(m_Executor, warp, m_Moving, m_Field, m_Warped, m_MovingType);
   parameters.kind == Kind::Diffeomorphic ? ComposeWithUpdate(parameters) : AddUpdate(parameters);
   Smooth(parameters.fieldSmoothing, m_Field);

@@ -58,21 +58,19 @@ struct Ranges
 {
   Extremes<TReal> input;
   Extremes<TReal> laplacian;
-  /** This is zero, or NaN if a pixel is not finite and NaN is to propagate. */
-  TReal unknown = 0;
 
   friend __device__ Ranges
   operator+(const Ranges & a, const Ranges & b)
   {
-    return { a.input + b.input, a.laplacian + b.laplacian, a.unknown + b.unknown };
+    return { a.input + b.input, a.laplacian + b.laplacian };
   }
 
-  /** The factor that gives the Laplacian the input's range. */
+  /** The factor that gives the Laplacian the input's range. It is NaN where that range is infinite. */
   [[nodiscard]] __device__ TReal
   Gain() const
   {
     const auto width = [](const Extremes<TReal> & range) { return double{ range.greatest } - range.least; };
-    return static_cast<TReal>(width(laplacian) == 0 ? 0 : width(input) / width(laplacian)) + unknown;
+    return static_cast<TReal>((width(laplacian) == 0 ? 0 : width(input) / width(laplacian)) + 0 * width(input));
   }
 };
 
@@ -89,12 +87,16 @@ struct RangesReduction
   operator()(const TColumn & column) const
   {
     Total total;
+    bool  hasNaN = false;
     column.ForEach([&](const auto & at) {
       total.input.Include(at(0, 0));
       total.laplacian.Include(laplacian(at));
-      total.unknown += 0 * at(0, 0);
+      hasNaN |= std::isnan(at(0, 0));
     });
-    total.unknown = propagatesNaN ? total.unknown : 0;
+    if (hasNaN && propagatesNaN)
+    {
+      total.input.Include(static_cast<TReal>(HUGE_VAL));
+    }
     return total;
   }
 
