@@ -50,7 +50,7 @@ def apply_to_all(planner: Planner, given: Sequence[Given[Image]], options: Optio
     call = _prepared(planner, parameters, inputs, options.get("spacing"), options.get("ndim"))
     plan = call.plan
     model = inputs[plan.like]
-    if plan.warning:
+    if plan.warning and not isinstance(model.array, Unread):
         check.warn(plan.warning)
 
     out: Any = options.get("out")

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """Calls a function on images with no pixels, to learn what it takes and which values it refuses on any image."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -33,9 +32,7 @@ def probe(command: Command, keywords: Mapping[str, Any], dimension: int) -> Prob
         return Raster(Unread(shape, np.dtype(np.float32)), grid)
 
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            command.function(*[Operand(raster_for)] * len(command.operands), **keywords)
+        command.function(*[Operand(raster_for)] * len(command.operands), **keywords)
     except RangeError as refusal:
         return Probe(taken, refusal)
     except ValueError:

@@ -183,8 +183,14 @@ class Task:
         look = next((each.look for each in reversed(self._chain.planned) if each.look), Look.SLICES)
         source, *others = (raster.volume(0) for raster in self._rasters)
         titles = self._job.inputs[0].name, " + ".join(stage.command.name for stage in self._request.stages)
-        moving = others[0] if look is Look.REGISTRATION else None
-        figures.draw(path, source, self._filtered.result.volume(0), look, titles, moving)
+        figures.draw(
+            path,
+            source,
+            self._filtered.result.volume(0),
+            look,
+            titles,
+            others[0] if look is Look.REGISTRATION else None,
+        )
 
     def compare(self) -> None:
         if not any(self._on_gpu()):
