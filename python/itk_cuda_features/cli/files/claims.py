@@ -3,6 +3,7 @@
 
 import contextlib
 import os
+import re
 import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -29,7 +30,9 @@ def writing(shown: Path) -> Iterator[None]:
     except FileExistsError as error:
         raise unwritable(shown, _TAKEN) from error
     except OSError as error:
-        raise unwritable(shown, error.strerror or str(error)) from error
+        # NumPy gives no cause for a short write, only the counts.
+        cause = error.strerror or re.sub(r"\d+ requested and \d+ written", "only a part of it fits", str(error))
+        raise unwritable(shown, cause) from error
 
 
 class Claims:

@@ -4,6 +4,8 @@
 import contextlib
 import importlib
 import os
+import sys
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,8 +62,31 @@ def _missing(what: str, error: ModuleNotFoundError) -> Failure:
     return Failure(f"{what} needs the package {error.name}. Run: pip install 'itk-cudaimagefeatures[cli]'")
 
 
+class _Withheld:
+    """Keeps one thread from importing the packages that nibabel tries, which take twice as long as nibabel itself."""
+
+    def __init__(self) -> None:
+        self._thread = threading.get_ident()
+
+    def find_spec(self, name: str, *_: Any, **__: Any) -> None:
+        if name in ("pydicom", "scipy") and threading.get_ident() == self._thread:
+            raise ModuleNotFoundError(name=name)
+
+
+def _import_nibabel_alone() -> None:
+    finder = _Withheld()
+    # New lists, since another thread may be going through the old one.
+    sys.meta_path = [finder, *sys.meta_path]
+    try:
+        importlib.import_module("nibabel")
+    finally:
+        sys.meta_path = [each for each in sys.meta_path if each is not finder]
+
+
 def _module(name: str, format_name: str) -> Any:
     try:
+        if name == "nifti" and "nibabel" not in sys.modules:
+            _import_nibabel_alone()
         return importlib.import_module(f"{__package__}.{name}")
     except ModuleNotFoundError as error:
         raise _missing(format_name, error) from error
@@ -145,7 +170,9 @@ def files_of(path: Path) -> list[Path]:
     try:
         if path.is_dir():
             return _files_in(path)
-        found = _format_of_file(path) if path.is_file() else DICOM
+        if not path.is_file():
+            return [path]
+        found = _format_of_file(path)
         if found.name == "TIFF":
             return [path, *found.module.open_file(path).data_files]
         return [path, *(found.module.data_files(path) if hasattr(found.module, "data_files") else ())]

@@ -6,7 +6,6 @@ their numbers run short. It is therefore given no text and no pixels.
 """
 
 import dataclasses
-import io
 import math
 import re
 import sys
@@ -120,12 +119,14 @@ def _read_values(path: Path, text: _Text, files: list[Path], values: Array) -> N
         is_zipped = is_gzip or text.says("CompressedData")
         with data_path.open("rb") as file:
             start = 0 if files else text.end
-            is_at_the_end = skip < 0 and not is_zipped
-            file.seek(max(start, file.seek(0, io.SEEK_END) - part.nbytes if is_at_the_end else skip))
+            # HeaderSize counts from the start of the file. With -1, the pixels are its last bytes.
+            file.seek(max(start, skip))
+            if skip < 0 and not is_zipped:
+                streams.skip(file, skip, part.nbytes)
             if is_text and not is_zipped:
                 text_headers.fill(data_path, file.read(), part)
             else:
-                with streams.decompressed(data_path, file, "zlib" if is_zipped else None) as stream:
+                with streams.decompressed(data_path, file, "deflate" if is_zipped else None) as stream:
                     streams.fill(data_path, stream, part)
     is_big = text.says("BinaryDataByteOrderMSB", "ElementByteOrderMSB")
     if not is_text and is_big != (sys.byteorder == "big"):

@@ -25,6 +25,7 @@ _Nifti2: Any = nibabel.Nifti2Header
 _Analyze: Any = nibabel.Spm2AnalyzeHeader
 
 _LONGEST_AXIS = 32767
+_MOST_EXTENSION_BYTES = 1 << 26
 _UNIT_CODES = {1: 1e3, 2: 1.0, 3: 1e-3}
 _TIME_CODES = {8: 1.0, 16: 1e-3, 24: 1e-6}
 _LENGTH_BITS, _TIME_BITS = 0o07, 0o70
@@ -52,7 +53,7 @@ def _opened(path: Path) -> Iterator[io.BufferedIOBase]:
     """Plain or compressed. Raw pixels may start like gzip, so there the name decides."""
     with path.open("rb") as file:
         is_gzip = file.peek(2).startswith(streams.GZIP_MAGIC) and path.suffix.lower() != ".img"
-        with streams.decompressed(path, file, "gzip" if is_gzip else None) as stream:
+        with streams.decompressed(path, file, "deflate" if is_gzip else None) as stream:
             yield stream
 
 
@@ -89,10 +90,12 @@ def _read_header(path: Path) -> Any:
         if not kind.may_contain_header(block):
             return _Analyze(block[: kind.sizeof_hdr], check=False)
         header = kind(block[: kind.sizeof_hdr], check=False)
-        # Many files have other bytes where extensions could be, and the pixels do not depend on them.
-        with contextlib.suppress(HeaderDataError, ValueError):
-            stream.seek(0)
-            header = kind.from_fileobj(io.BytesIO(stream.read(max(int(header["vox_offset"]), 544))), check=False)
+        if not math.isfinite(header["vox_offset"]):
+            raise damaged(path, "the offset of its pixels is no number")
+        block += stream.read(min(max(int(header["vox_offset"]) - len(block), 0), _MOST_EXTENSION_BYTES))
+    # Many files have other bytes where extensions could be, and the pixels do not depend on them.
+    with contextlib.suppress(HeaderDataError, ValueError):
+        header = kind.from_fileobj(io.BytesIO(block), check=False)
     return header
 
 
@@ -195,8 +198,7 @@ def open_file(path: Path) -> ImageFile:
     def read() -> Array:
         values = np.empty((components, volumes, *size[::-1], colours), dtype.newbyteorder("="))
         with _opened(pixels_path) as stream:
-            stream.seek(offset)
-            streams.fill(pixels_path, stream, values)
+            streams.fill(pixels_path, streams.skip(stream, offset, values.nbytes), values)
         if not dtype.isnative:
             values.byteswap(inplace=True)
         if kind is Pixels.TENSORS and components == 6:
@@ -286,7 +288,7 @@ def _header_of(raster: Raster) -> Any:
         header.extensions.extend(each for each in kept.header.extensions if each.get_code() not in _STALE_EXTENSIONS)
     if kept and kept.raster.volumes == raster.volumes:
         header["pixdim"][4], header["toffset"] = kept.header["pixdim"][4], kept.header["toffset"]
-        header["xyzt_units"] |= kept.header["xyzt_units"] & _TIME_BITS
+        header["xyzt_units"] |= int(kept.header["xyzt_units"]) & _TIME_BITS
     elif raster.is_series:
         header["pixdim"][4] = raster.header.time_step or raster.header.bare_step or 0
         header["xyzt_units"] |= 8 if raster.header.time_step else 0

@@ -27,7 +27,7 @@ _SPACES = {
     "lps": (1, 1, 1),
     "left-posterior-superior": (1, 1, 1),
 }
-_CODECS = {"gzip": "gzip", "gz": "gzip", "bzip2": "bzip2", "bz2": "bzip2"}
+_CODECS = {"gzip": "deflate", "gz": "deflate", "bzip2": "bzip2", "bz2": "bzip2"}
 _TEXT = ("ascii", "text", "txt")
 _DOMAINS = ("domain", "space", "time", "none", "???")
 _SPELLINGS = {"centers": "centerings"} | {
@@ -68,8 +68,8 @@ def _read_text(path: Path) -> _Text:
     with path.open("rb") as file:
         lines = text_headers.lines_of(file)
         magic = next(lines, "")
-        if not magic.startswith("NRRD"):
-            raise unreadable(path, 'it is not a NRRD file, which starts with "NRRD" in ASCII or UTF-8')
+        if not re.fullmatch(r"NRRD\d+\s*", magic):
+            raise unreadable(path, "it is not a NRRD file, whose first line is such as NRRD0004, in ASCII or UTF-8")
         is_complete = False
         for line in lines:
             if is_complete := not line.strip():
@@ -86,10 +86,19 @@ def _read_text(path: Path) -> _Text:
     if not is_complete and not any(field.startswith("data file:") for field in fields):
         raise damaged(path, "its header names no data file, and has no empty line at its end")
     parsed = nrrd.read_header([magic, *fields])
+    _require_whole_vectors(path, parsed)
     if missing := {"type", "dimension", "sizes", "encoding"} - set(parsed):
         raise unreadable(path, f'its header lacks the field "{min(missing)}"')
     names = listed or _names_in(parsed.get("data file"))
     return _Text(parsed, pairs, [path.parent / name for name in names], end)
+
+
+def _require_whole_vectors(path: Path, fields: dict[str, Any]) -> None:
+    has_time = re.search(r"time$|st$", fields.get("space", ""))
+    width = fields.get("space dimension", 4 if has_time else 3 if "space" in fields else None)
+    for name in ("space directions", "space origin", "measurement frame"):
+        if name in fields and width and fields[name].shape[-1] not in (0, width):
+            raise unreadable(path, f'the vectors of its "{name}" need {width} numbers each, with no decimal commas')
 
 
 def _as_pynrrd_reads(path: Path, name: str, value: str) -> str:
@@ -143,8 +152,7 @@ def _read_values(path: Path, text: _Text, dtype: np.dtype[Any]) -> Array:
             for _ in itertools.islice(file, fields.get("line skip", 0)):
                 pass
             with streams.decompressed(data_path, file, _CODECS.get(encoding)) as stream:
-                start = stream.tell()
-                stream.seek(start + skip if skip >= 0 else max(start, stream.seek(0, io.SEEK_END) - part.nbytes))
+                stream = streams.skip(stream, skip, part.nbytes)
                 if encoding in _TEXT:
                     text_headers.fill(data_path, stream.read(), part)
                 elif encoding == "hex":
@@ -194,11 +202,8 @@ def _in_space(text: _Text, axes: list[int]) -> tuple[Grid, float | None, list[in
     """The grid, its unit and its unspaced axes, for a file with "space directions"."""
     steps = np.array([text.fields["space directions"][axis][:3] for axis in axes]).T
     origin = np.nan_to_num(text.fields.get("space origin", np.zeros(len(steps))))
-    width = len(text.fields["space directions"][0])
-    if len(steps) < len(axes) or len(origin) not in (len(steps), width) or ("space" in text.fields and width < 3):
-        raise ValueError("its directions and its origin do not have a number for each axis of its space")
-    if width > len(steps) and np.any([text.fields["space directions"][axis][3:] for axis in axes]):
-        raise ValueError("its directions have more than three numbers. Write decimal points, and no decimal commas")
+    if len(steps) < len(axes):
+        raise ValueError("it has more axes with a direction than its space has")
     lengths = [units.length_named(name) for name in text.fields.get("space units", [""])][:3]
     factors = np.array([own / lengths[0] if own and lengths[0] else 1.0 for own in lengths])
     factors = factors * (_signs(text.fields) or np.ones(len(steps)))
@@ -315,12 +320,13 @@ def _describe(raster: Raster, compress: bool) -> dict[str, Any]:
     return fields
 
 
-def _inherited(raster: Raster) -> list[str]:
+def _inherited(raster: Raster, fields: dict[str, Any]) -> list[str]:
     kept: _Kept | None = raster.header.fields.get("nrrd")
     if kept is None:
         return []
     lines = [f"content: {kept.content}"] if kept.content else []
-    pairs = {key: value for key, value in kept.pairs.items() if not _STALE_KEYS.fullmatch(key)}
+    # pynrrd would refuse a result in which a key has the name of a field.
+    pairs = {key: value for key, value in kept.pairs.items() if not (_STALE_KEYS.fullmatch(key) or key in fields)}
     if pairs.get("modality") == "DWMRI":
         if raster.volumes != kept.volumes or raster.components:
             pairs = {key: value for key, value in pairs.items() if not _DIFFUSION_KEYS.fullmatch(key)}
@@ -330,7 +336,7 @@ def _inherited(raster: Raster) -> list[str]:
 
 
 def write(destination: Destination, raster: Raster) -> None:
-    fields = [f"{name}: {value}" for name, value in _describe(raster, destination.compress).items()]
+    fields = _describe(raster, destination.compress)
     last = f"data file: {destination.data_name}" if destination.data_name else ""
-    lines = ["NRRD0005", *fields, *_inherited(raster), last]
+    lines = ["NRRD0005", *(f"{name}: {value}" for name, value in fields.items()), *_inherited(raster, fields), last]
     streams.write_header_and_pixels(destination, lines, [raster.pixels], destination.compress)

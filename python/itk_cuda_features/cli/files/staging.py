@@ -5,6 +5,7 @@ import contextlib
 import os
 import shutil
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,14 +13,31 @@ from pathlib import Path
 # A signal's handler takes this in the main thread, which may hold it already.
 _lock = threading.RLock()
 _hidden: set[Path] = set()
+_LAST_WRITES_SECONDS = 0.2
+
+
+def _new_name(beside: Path) -> Path:
+    return beside.with_name(f".itk-cuda-features-{os.urandom(8).hex()}{beside.suffix[:16]}")
+
+
+def _remove_folder(path: Path) -> None:
+    """Threads that still write chunks would make the folder again, so a file takes its name while they notice."""
+    doomed = []
+    while path.is_dir():
+        doomed.append(path.rename(_new_name(path)))
+        # Any other error, as of a full disk, leaves the name free and ends the loop.
+        with contextlib.suppress(OSError):
+            path.touch(exist_ok=False)
+    time.sleep(_LAST_WRITES_SECONDS)
+    for folder in doomed:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _remove(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path, ignore_errors=True)
-    else:
-        with contextlib.suppress(OSError):
-            path.unlink()
+    with contextlib.suppress(OSError):
+        if path.is_dir():
+            _remove_folder(path)
+        path.unlink()
 
 
 def _create(path: Path, is_folder: bool) -> None:
@@ -33,15 +51,16 @@ def _create(path: Path, is_folder: bool) -> None:
 @contextlib.contextmanager
 def hidden_beside(target: Path, is_folder: bool = False) -> Iterator[Path]:
     """A new empty file or folder, which is removed in the end unless it has been renamed."""
-    path = target.with_name(f".itk-cuda-features-{os.urandom(8).hex()}{target.suffix[:16]}")
+    path = _new_name(target)
     try:
         with _lock:
             _hidden.add(path)
             _create(path, is_folder)
         yield path
     finally:
-        _remove(path)
-        _hidden.discard(path)
+        with _lock:
+            _remove(path)
+            _hidden.discard(path)
 
 
 def _replace_folder(new: Path, target: Path, old: Path) -> None:
@@ -56,6 +75,8 @@ def _replace_folder(new: Path, target: Path, old: Path) -> None:
 
 def _commit(moves: Sequence[tuple[Path, Path]], replace: bool) -> None:
     with _lock, contextlib.ExitStack() as undo:
+        if not _hidden.issuperset(new for new, _ in moves):
+            raise InterruptedError("the program is ending")
         # Creating a name fails if another run has taken it, on any file system. A rename would replace it.
         for new, target in () if replace else moves:
             _create(target, new.is_dir())
@@ -66,6 +87,7 @@ def _commit(moves: Sequence[tuple[Path, Path]], replace: bool) -> None:
             if replace and new.is_dir() and target.is_dir():
                 with hidden_beside(target, is_folder=True) as old:
                     _replace_folder(new, target, old)
+                    shutil.rmtree(old, ignore_errors=True)
             else:
                 new.replace(target)
         undo.pop_all()
@@ -85,5 +107,5 @@ def staged(targets: Sequence[Path], replace: bool, is_folder: bool = False) -> I
 def remove_staged() -> None:
     """Removes every half-written file, for a program that is about to end."""
     with _lock:
-        for path in list(_hidden):
-            _remove(path)
+        while _hidden:
+            _remove(_hidden.pop())

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from isal import igzip, igzip_lib, igzip_threaded, isal_zlib
+from isal import igzip_lib, igzip_threaded, isal_zlib
 
 from ..._types import Array
 from .arrays import cores
@@ -16,19 +16,23 @@ from .model import Destination, damaged
 
 GZIP_MAGIC = b"\x1f\x8b"
 _BLOCK_BYTES = 1 << 20
-# These two have no annotations.
-_gzip: Any = igzip
-_parallel_gzip: Any = igzip_threaded
 
 
-class _Zlib(io.RawIOBase):
-    """The one zlib or gzip stream that a file has at its position. No library has such a reader."""
+class _Inflated(io.RawIOBase):
+    """A zlib stream, or the members of a gzip one. Unlike Python's gzip, zlib and ITK ignore what follows them."""
 
     def __init__(self, file: io.BufferedIOBase) -> None:
-        is_gzip = file.read(2) == GZIP_MAGIC
-        file.seek(-2, io.SEEK_CUR)
         self._file = file
-        self._codec = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP if is_gzip else igzip_lib.DECOMP_ZLIB)
+        self._start()
+
+    def _peek(self) -> bytes:
+        magic = self._file.read(2)
+        self._file.seek(-len(magic), io.SEEK_CUR)
+        return magic
+
+    def _start(self) -> None:
+        wrapper = igzip_lib.DECOMP_GZIP if self._peek() == GZIP_MAGIC else igzip_lib.DECOMP_ZLIB
+        self._codec = igzip_lib.IgzipDecompressor(wrapper)
 
     def readable(self) -> bool:
         return True
@@ -40,26 +44,38 @@ class _Zlib(io.RawIOBase):
             if self._codec.needs_input and not packed:
                 raise EOFError
             block = self._codec.decompress(packed, len(buffer))
+            if self._codec.eof:
+                self._file.seek(-len(self._codec.unused_data), io.SEEK_CUR)
+                if self._peek() == GZIP_MAGIC:
+                    self._start()
         buffer[: len(block)] = block
         return len(block)
 
 
 @contextlib.contextmanager
 def decompressed(path: Path, file: io.BufferedIOBase, codec: str | None) -> Iterator[io.BufferedIOBase]:
-    """The rest of a file, through the codec "gzip", "zlib" or "bzip2", or through none."""
+    """The rest of a file, through the codec "deflate" or "bzip2", or through none."""
     try:
         if codec == "bzip2":
             import bz2
 
             yield bz2.BZ2File(file)
-        elif codec == "zlib":
-            yield io.BufferedReader(_Zlib(file))
         else:
-            yield _gzip.open(file) if codec else file
-    except (EOFError, OSError, igzip_lib.IsalError) as error:
+            yield io.BufferedReader(_Inflated(file)) if codec else file
+    except (EOFError, OSError, igzip_lib.IsalError) as error:  # type: ignore[misc, unused-ignore]
         if getattr(error, "errno", None):
             raise
         raise damaged(path, "it does not decompress") from error
+
+
+def skip(stream: io.BufferedIOBase, count: int, then_left: int) -> io.BufferedIOBase:
+    """Skips `count` bytes, or if that is negative, all but the last `then_left`."""
+    if not stream.seekable():
+        stream.read(max(count, 0))
+        return stream if count >= 0 else io.BytesIO(stream.read()[-then_left:])
+    start = stream.tell()
+    stream.seek(start + count if count >= 0 else max(start, stream.seek(0, io.SEEK_END) - then_left))
+    return stream
 
 
 def fill(path: Path, stream: io.BufferedIOBase, values: Array) -> None:
@@ -80,11 +96,12 @@ def too_short(path: Path, count: int, expected: int, what: str = "bytes of pixel
 
 def write_blocks(file: io.BufferedIOBase, blocks: Iterable[Any], compress: bool) -> None:
     """Writes bytes or contiguous arrays, as they are or as one gzip stream."""
-    with contextlib.ExitStack() as stack:
-        if compress:
-            file = stack.enter_context(_parallel_gzip.open(file, "wb", compresslevel=1, threads=cores()))
+    parallel_gzip: Any = igzip_threaded.open
+    stream = parallel_gzip(file, "wb", compresslevel=1, threads=cores()) if compress else contextlib.nullcontext(file)
+    # ISA-L raises one error twice, on which an ExitStack would loop for ever.
+    with stream as target:
         for block in blocks:
-            file.write(memoryview(block).cast("B"))
+            target.write(memoryview(block).cast("B"))
 
 
 def as_zlib(pixels: Array) -> list[Any]:
