@@ -10,9 +10,15 @@ else()
   endif()
   set(module CudaImageFeatures::Filters)
 endif()
-# ITK's use file registers the readers and writers of these formats.
 find_package(ITK REQUIRED COMPONENTS ITKIONIFTI ITKIONRRD ITKIOPNG)
-include(${ITK_USE_FILE})
+# Either way registers the readers and writers of those formats.
+if(ITK_VERSION_MAJOR LESS 6)
+  include(${ITK_USE_FILE})
+  set(formats ${ITK_LIBRARIES})
+else()
+  itk_generate_factory_registration(ImageIO)
+  set(formats ${ITK_INTERFACE_LIBRARIES} ITK::ITKImageIO)
+endif()
 
 add_executable(GradientDemo GradientDemo.cxx)
-target_link_libraries(GradientDemo PRIVATE ${module} ${ITK_LIBRARIES})
+target_link_libraries(GradientDemo PRIVATE ${module} ${formats})

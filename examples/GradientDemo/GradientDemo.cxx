@@ -71,7 +71,7 @@ try
     return 2;
   }
   const auto volume = itk::ReadImage<Volume>(argv[1]);
-  std::cout << "Read " << argv[1] << ", of size " << volume->GetBufferedRegion().GetSize() << std::endl;
+  std::cout << "Read " << argv[1] << ", of size " << volume->GetBufferedRegion().GetSize() << '\n';
 
   const auto gradient = itk::CudaGradientImageFilter<Volume>::New();
   gradient->SetInput(volume);

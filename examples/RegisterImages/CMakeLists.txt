@@ -4,9 +4,15 @@ project(RegisterImages C CXX)
 if(NOT TARGET CudaImageFeatures::Filters)
   find_package(CudaImageFeatures REQUIRED)
 endif()
-# ITK's use file registers the readers and writers of these formats.
 find_package(ITK REQUIRED COMPONENTS ITKIOMeta ITKIONIFTI)
-include(${ITK_USE_FILE})
+# Either way registers the readers and writers of those formats.
+if(ITK_VERSION_MAJOR LESS 6)
+  include(${ITK_USE_FILE})
+  set(formats ${ITK_LIBRARIES})
+else()
+  itk_generate_factory_registration(ImageIO)
+  set(formats ${ITK_INTERFACE_LIBRARIES} ITK::ITKImageIO)
+endif()
 
 add_executable(RegisterImages main.cxx)
-target_link_libraries(RegisterImages PRIVATE CudaImageFeatures::Filters ${ITK_LIBRARIES})
+target_link_libraries(RegisterImages PRIVATE CudaImageFeatures::Filters ${formats})
