@@ -10,6 +10,7 @@ import sys
 import zlib
 from pathlib import Path
 
+import imagecodecs
 import nibabel
 import nrrd
 import numpy as np
@@ -51,9 +52,11 @@ def test_formats(program, extension, compress):
 
 @pytest.mark.parametrize("name", ["in.vtk", "in.gipl", "in.mrc"])
 def test_other_formats_of_itk(program, name):
-    sitk.WriteImage(oblique(VOLUME), name)
-    assert_array_equal(program.as_read(name), VOLUME, strict=True)
+    cube = VOLUME[:8, :8, :8]
+    sitk.WriteImage(oblique(cube), name)
+    assert_array_equal(program.as_read(name), cube, strict=True)
     assert_overlays("out.nrrd", name)
+    program.refuses("sobel", written(name, Path(name).read_bytes()[:-1]), "new.nrrd", cause="1023 of the 1024 bytes")
 
 
 @pytest.mark.parametrize("extension", [".NII", ".NII.gz", ".NRRD", ".MHA", ".TIF", ".PNG"])
@@ -99,6 +102,16 @@ def test_grey_palette_and_grey_colours(program):
     program.refuses("gradient in.png new.nrrd", cause="holds colours")
     assert program.as_read("in.png", "--channel 2").ravel().tolist() == [7, 50]
     program.refuses("gradient in.png new.nrrd --channel 4", cause="--channel counts from 0")
+
+
+def test_grey_png_with_transparency(program):
+    pixels = noise((5, 4, 2), "u2", 60000)
+    written("alpha.png", imagecodecs.png_encode(pixels.swapaxes(0, 1).copy()))
+    assert_array_equal(program.as_read("alpha.png"), pixels[..., 0], strict=True)
+    assert_array_equal(program.as_read("alpha.png", "--channel 1"), pixels[..., 1])
+    Image.fromarray(np.uint8([[0, 200]])).save("marked.png", transparency=0)
+    assert program.as_read("marked.png").tolist() == [[0], [200]]
+    program.refuses("sobel", written("cut.png", Path("alpha.png").read_bytes()[:60]), "new.nrrd", cause="truncated")
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -245,6 +258,7 @@ AMBIGUOUS_HEADERS = {
     "vectors.nrrd": ("commas", NRRD, "space dimension: 2\nspace directions: (1,5,0) (0,1,5)\nencoding: raw\n\nabcd"),
     "pixels.nrrd": ("commas", NRRD, "encoding: ascii\n\n1,5 2,25\n3,5 4,75\n"),
     "fraction.nrrd": ("1.5, which is no uint8", NRRD, "encoding: ascii\n\n1.5 2 3 4\n"),
+    "misspelled.nrrd": ('"spacing" is not a field', NRRD, "spacing: 2 3\nencoding: raw\n\nabcd"),
     "encoding.nrrd": ('"zstd"', NRRD, "encoding: zstd\n\nabcd"),
     "pattern.nhdr": ("names 1 data files, and its size needs 2", NRRD, "encoding: raw\ndata file: r%d.raw 1 1 1\n"),
     "commas.mha": ("has commas", META, "ElementSpacing = 1,5 2,5\n", LOCAL, "abcd"),

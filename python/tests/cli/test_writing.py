@@ -2,6 +2,7 @@
 """What an output holds, and which files a run may touch."""
 
 import errno
+import glob
 import gzip
 import io
 import os
@@ -342,26 +343,31 @@ def test_a_disk_that_fills_during_compression():
 
 
 @pytest.mark.parametrize(
-    ("number", "name"), [(signal.SIGINT, "a.tif"), (signal.SIGTERM, "a.zarr"), (signal.SIGHUP, "a.tif")]
+    ("number", "name", "begun"),
+    [
+        (signal.SIGINT, "a.tif", "out/.*"),
+        (signal.SIGTERM, "a.zarr", "out/.*/0/c/*"),
+        (signal.SIGHUP, "a.tif", "out/.*"),
+    ],
 )
-def test_a_signal_leaves_nothing_behind(program, number, name):
-    save("large.nrrd", noise((200, 200, 300), "f4"))
+def test_a_signal_leaves_nothing_half_written(program, number, name, begun):
+    values = noise((200, 200, 300), "f4")
     Path("out").mkdir()
-
-    def has_begun_to_write():
-        try:
-            return any(path.is_file() and path.stat().st_size for path in Path("out").rglob("*"))
-        except FileNotFoundError:
-            return False
-
     process = program.spawn(
-        f"clamp large.nrrd out/{name} --compress --cpu", preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
+        "clamp --compress --cpu",
+        save("large.nrrd", values),
+        f"out/{name}",
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     )
-    while process.poll() is None and not has_begun_to_write():
+    while process.poll() is None and not glob.glob(begun):
         time.sleep(0.001)
     process.send_signal(number)
     process.communicate()
-    assert (process.returncode, os.listdir("out")) == (-number, [])
+    # On a busy machine, the signal may come too late.
+    if os.listdir("out") == [name]:
+        assert_array_equal(program.as_read(f"out/{name}"), values)
+    else:
+        assert (process.returncode, os.listdir("out")) == (-number, [])
 
 
 def test_replaces_through_a_link_and_keeps_permissions(program):

@@ -53,6 +53,8 @@ FORMATS = (
     Format(".jpg", "JPEG", "pictures", is_written=False),
     Format(".jpeg", "JPEG", "pictures", is_written=False),
     Format(".bmp", "BMP", "pictures", is_written=False),
+    # The sizes at the start of these can look like the tags of DICOM.
+    *(Format(extension, "MRC", "itk_formats", is_written=False) for extension in (".mrc", ".rec")),
     ZARR,
     DICOM,
 )

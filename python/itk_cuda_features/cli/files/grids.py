@@ -28,10 +28,15 @@ def unread(
     return Raster(pixels, grid, kind if components > 1 else Pixels.SCALARS, bool(volumes > 1), header=Header())
 
 
-def grid_of(steps: Array, origin: Array) -> Grid:
-    """The columns of `steps` lead to the next pixel. One of no length keeps a direction, for --spacing to fill in."""
+def grid_of(steps: Array, origin: Array, stated: Array | None = None) -> Grid:
+    """The columns of `steps` lead to the next pixel. One of no length keeps a direction, for --spacing to fill in.
+
+    The spacing that a header has `stated` is preferred where it differs only by the rounding of the direction.
+    """
     spacing = np.linalg.norm(steps, axis=0)
     direction = np.divide(steps, spacing, out=np.eye(len(steps)), where=np.isfinite(spacing) & (spacing > 0))
+    if stated is not None:
+        spacing = np.where(np.isclose(spacing, stated, rtol=1e-4, atol=0), stated, spacing)
     # Adding 0 turns -0 into 0.
     return Grid(tuple(spacing.tolist()), as_matrix(direction + 0.0), tuple((origin + 0.0).tolist()))
 

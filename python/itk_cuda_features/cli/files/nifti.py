@@ -114,10 +114,7 @@ def _from_analyze(analyze: Any, path: Path, pixels: Path) -> Any:
 
 
 def _placed_by(affine: Array, pixdim: Array) -> Grid:
-    grid = grids.grid_of(grids.FROM_RAS @ affine[:3, :3], grids.FROM_RAS @ affine[:3, 3])
-    # pixdim is the same length, without the rounding of three floats.
-    spacing = np.where(np.isclose(grid.spacing, pixdim, rtol=1e-4, atol=0), pixdim, grid.spacing)
-    return grid._replace(spacing=tuple(spacing.tolist()))
+    return grids.grid_of(grids.FROM_RAS @ affine[:3, :3], grids.FROM_RAS @ affine[:3, 3], pixdim)
 
 
 def _grid(header: Any, raster: Raster) -> tuple[Grid, list[int]]:

@@ -30,10 +30,12 @@ _SPACES = {
 _CODECS = {"gzip": "deflate", "gz": "deflate", "bzip2": "bzip2", "bz2": "bzip2"}
 _TEXT = ("ascii", "text", "txt")
 _DOMAINS = ("domain", "space", "time", "none", "???")
-_SPELLINGS = {"centers": "centerings"} | {
-    name.replace(" ", ""): name
-    for name in ("data file", "line skip", "byte skip", "axis mins", "axis maxs", "space directions", "space origin")
-}
+_FIELDS = (
+    "dimension,type,sizes,encoding,endian,content,number,block size,min,max,old min,old max,sample units,data file,"
+    "line skip,byte skip,spacings,thicknesses,axis mins,axis maxs,centerings,labels,units,kinds,space,"
+    "space dimension,space units,space origin,space directions,measurement frame"
+).split(",")
+_SPELLINGS = {"centers": "centerings"} | {name.replace(" ", ""): name for name in _FIELDS}
 # These describe the values as they were, or the program that wrote them.
 _STALE_KEYS = re.compile(r"Segment\d+_Extent|ITK_.*|NRRD_.*")
 _DIFFUSION_KEYS = re.compile(r"DWMRI_.*|modality")
@@ -103,8 +105,9 @@ def _require_whole_vectors(path: Path, fields: dict[str, Any]) -> None:
 
 def _as_pynrrd_reads(path: Path, name: str, value: str) -> str:
     """NRRD allows any case, other spellings and spaces within vectors, and pynrrd does not."""
-    name, value = name.strip().lower(), value.strip()
-    name = _SPELLINGS.get(name, name)
+    if (known := _SPELLINGS.get(name.lower().replace(" ", ""))) is None:
+        raise unreadable(path, f'its header is truncated or malformed: "{name[:40]}" is not a field of NRRD')
+    name, value = known, value.strip()
     if name in ("sizes", "spacings", "axis mins", "axis maxs"):
         text_headers.refuse_decimal_commas(path, f"{name}: {value}")
     if name in ("space directions", "space origin", "measurement frame"):

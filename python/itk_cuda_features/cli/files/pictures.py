@@ -3,6 +3,7 @@
 
 import contextlib
 import dataclasses
+import struct
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from . import grids, isolation, itk_formats
 from .model import Destination, ImageFile, damaged, not_held, unreadable
 
 _READERS = {b"\x89PNG": "PNGImageIO", b"\xff\xd8\xff": "JPEGImageIO", b"BM": "BMPImageIO"}
+# The offset of the colour type in a PNG, and two of its values.
+_COLOUR_TYPE, _GREY, _GREY_AND_ALPHA = 25, 0, 4
 _EXIF_ORIENTATION = 0x0112
 # For each value of that tag: whether rows and columns are swapped, and then the axes to reverse.
 _UPRIGHT = {
@@ -56,12 +59,35 @@ def _checked_orientation(path: Path, image_io: str) -> int:
         raise damaged(path, str(error)) from error
 
 
+def _open_grey_with_alpha(path: Path, start: bytes) -> ImageFile:
+    """SimpleITK has no type for such a PNG. A grey that is marked as transparent is read as that grey."""
+    width, height, bits, colour_type = struct.unpack_from(">IIBB", start, 16)
+    components, dtype = 2 if colour_type == _GREY_AND_ALPHA else 1, np.dtype("u2" if bits == 16 else "u1")
+    grid = grids.grid_of(np.eye(2), np.zeros(2))
+    raster = grids.unread(path, (width, height), 1, components, dtype, Pixels.COLOURS, grid)
+
+    def read() -> Array:
+        import imagecodecs
+
+        try:
+            pixels = np.atleast_3d(imagecodecs.png_decode(path.read_bytes()))
+        except imagecodecs.PngError as error:
+            raise damaged(path, f'libpng says "{error}"') from error
+        return pixels[..., :components].reshape(raster.pixels.shape)
+
+    return ImageFile(raster, read, unspaced=[0, 1])
+
+
 def open_file(path: Path) -> ImageFile:
     with path.open("rb") as stream:
-        start = stream.read(4)
+        start = stream.read(1 << 16)
     image_io = next((name for magic, name in _READERS.items() if start.startswith(magic)), None)
     if image_io is None:
         raise unreadable(path, f"it is not a {path.suffix[1:].upper()} file, whatever its extension says")
+    if image_io == "PNGImageIO" and len(start) > _COLOUR_TYPE:
+        has_transparent_grey = start[_COLOUR_TYPE] == _GREY and b"tRNS" in start.partition(b"IDAT")[0]
+        if has_transparent_grey or start[_COLOUR_TYPE] == _GREY_AND_ALPHA:
+            return _open_grey_with_alpha(path, start)
     orientation = 1 if image_io == "PNGImageIO" else _checked_orientation(path, image_io)
     swaps, reversed_axes = _UPRIGHT.get(orientation, (False, ()))
     with _errors_as_damage(path, image_io):
