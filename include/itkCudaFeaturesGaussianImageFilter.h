@@ -79,7 +79,7 @@ protected:
   void
   RunProgram(const typename Superclass::GPUUpdate & update, CudaFeatures::GaussianProgram program) const
   {
-    CudaFeatures::detail::ValidateLinesForITK(program, update.output.box.size);
+    CudaFeatures::detail::ValidateLinesForITK(program, this->GetGrid(), update.output.box.size);
     program.approximate = m_Approximate;
     CudaFeatures::detail::Run(update.executor, program, update.input, update.output);
   }

@@ -77,7 +77,9 @@ CudaMultiScaleHessianBasedMeasureImageFilter<TInputImage, THessianImage, TOutput
     itkExceptionMacro("The HessianToMeasure filter is not set. Use SetHessianToMeasureFilter().");
   }
   CudaFeatures::detail::ValidateLinesForITK(
-    CudaFeatures::HessianRecursiveGaussian(this->GetGrid(), this->GetSigmaMinimum()), update.output.box.size);
+    CudaFeatures::HessianRecursiveGaussian(this->GetGrid(), this->GetSigmaMinimum()),
+    this->GetGrid(),
+    update.output.box.size);
   CudaFeatures::detail::Run(
     update.executor,
     { this->GetGrid(), this->GetSigmas(), *measure, this->GetNonNegativeHessianBasedMeasure(), this->GetApproximate() },

@@ -74,7 +74,9 @@ protected:
   {
     // The CPU's filters refuse short lines.
     CudaFeatures::detail::ValidateLinesForITK(
-      CudaFeatures::GradientMagnitudeRecursiveGaussian(this->GetGrid(), m_GradientSigma), update.output.box.size);
+      CudaFeatures::GradientMagnitudeRecursiveGaussian(this->GetGrid(), m_GradientSigma),
+      this->GetGrid(),
+      update.output.box.size);
     this->RunFilter(update,
                     CudaFeatures::StructureTensorParameters{ this->GetGrid(m_UseImageDirection),
                                                              m_GradientSigma,

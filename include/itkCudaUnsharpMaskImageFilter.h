@@ -43,7 +43,9 @@ protected:
                                                           this->GetClamp() };
     // ITK refuses a sigma of 0 and short lines, both of which the core takes.
     CudaFeatures::detail::ValidateLinesForITK(
-      CudaFeatures::SmoothingRecursiveGaussian(parameters.grid, parameters.sigma), update.input.box.size);
+      CudaFeatures::SmoothingRecursiveGaussian(parameters.grid, parameters.sigma),
+      parameters.grid,
+      update.input.box.size);
     this->RunFilter(update, parameters);
   }
 

@@ -105,9 +105,10 @@ ValidateRecursiveSigma(double sigma, double spacing, unsigned int axis);
 CudaImageFeatures_EXPORT GaussianProgram
 SmoothingAlongSomeAxes(const Grid & grid, const Vec<double, 3> & sigma);
 
-/** Throws for fewer than 4 pixels along an axis that the program filters, as ITK does. The kernels take any number. */
+/** Throws as ITK does where the program filters an axis of fewer than 4 pixels, or of a spacing under 1e-8. The kernels
+ * take both. */
 CudaImageFeatures_EXPORT void
-ValidateLinesForITK(const GaussianProgram & program, const Extent & size);
+ValidateLinesForITK(const GaussianProgram & program, const Grid & grid, const Extent & size);
 
 CudaImageFeatures_EXPORT void
 Run(const Executor & executor, const GaussianProgram & program, const Volume & input, const Volume & output);

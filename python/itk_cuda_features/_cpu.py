@@ -96,17 +96,17 @@ def length(vectors: Array) -> Array:
 
 
 def _recursion(grid: Grid, axis: int, sigma: float, order: int, normalize: bool, array: Array) -> Array:
-    """SimpleITK refuses short lines. It continues a line with its last pixel, so padding changes nothing."""
+    """Works in pixels, since SimpleITK refuses a tiny spacing."""
+    # It also refuses short lines. It continues a line with its last pixel, so padding changes nothing.
     padding = [(0, 0)] * array.ndim
     padding[-1 - axis] = 0, max(_SHORTEST_LINE - array.shape[-1 - axis], 0)
-    image = image_of(np.pad(array, padding, "edge") if padding[-1 - axis][1] else array, grid.spacing)
-    result = execute(
-        "RecursiveGaussianImageFilter", image, Sigma=sigma, Direction=axis, Order=order, NormalizeAcrossScale=normalize
-    )[tuple(map(slice, array.shape))]
+    image, spacing = image_of(np.pad(array, padding, "edge") if padding[-1 - axis][1] else array), grid.spacing[axis]
+    result = execute("RecursiveGaussianImageFilter", image, Sigma=sigma / spacing, Direction=axis, Order=order)
+    result = result[tuple(map(slice, array.shape))]
     if order == 0:
         return result
     # The recursion leaves rounding errors where a line has nothing to differentiate.
-    return result * (grid.spacing[axis] ** -order if array.shape[-1 - axis] > 1 else 0)
+    return result * (((sigma if normalize else 1) / spacing) ** order if array.shape[-1 - axis] > 1 else 0)
 
 
 def recursive(grid: Grid, sigmas: Sequence[float], orders: Sequence[int], normalize: bool, array: Array) -> Array:

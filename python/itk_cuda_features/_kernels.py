@@ -14,7 +14,6 @@ from ._layout import Grid, Layout
 
 Taps = tuple[float, ...]
 
-_LEAST_SPACING = 1e-8
 # Deriche's response falls as exp(-1.37 x / sigma), to under 1e-7 here.
 _SIGMAS_OF_A_HALO = 12
 _PIXELS_OF_A_HALO = 4
@@ -53,8 +52,6 @@ def check_recursive(name: str, layout: Layout, sigmas: float | Sequence[float]) 
     halos = []
     for axis, spacing in enumerate(layout.spaced().spacing):
         pixels = (sigmas if isinstance(sigmas, (int, float)) else sigmas[axis]) / spacing
-        if pixels > 0 and spacing < _LEAST_SPACING:
-            raise ValueError(f"spacing must be at least {_LEAST_SPACING} for a recursive Gaussian: use a smaller unit.")
         if pixels > _core.MAXIMUM_RECURSIVE_SIGMA:
             raise ValueError(
                 f"{name} is {pixels:g} pixels along axis {layout.axis(axis)}, but a recursive Gaussian is stable for "

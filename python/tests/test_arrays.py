@@ -133,7 +133,6 @@ ERRORS = [
     (TypeError, r"smooth\(\) has no keyword 'sigm'", lambda: icf.smooth(VOLUME, sigm=2)),
     (ValueError, "spacing takes one value", lambda: icf.gradient(VOLUME, spacing=(1, 2))),
     (ValueError, "spacing must be positive", lambda: icf.gradient(VOLUME, spacing=(1, 0, 2))),
-    (ValueError, "spacing must be at least", lambda: icf.smooth(VOLUME, 1e-8, spacing=4e-9)),
     (ValueError, "sigma must be finite", lambda: icf.smooth(VOLUME, np.nan)),
     (ValueError, "sigma must be zero or positive", lambda: icf.smooth(VOLUME, -1)),
     (TypeError, "sigma must be a number", lambda: icf.smooth(VOLUME, "2")),

@@ -106,9 +106,13 @@ TEST_F(GPUSmoothing, InPlaceTakesOverTheInputsBuffer)
 TEST_F(GPUSmoothing, ITKsExceptionsStayExceptions)
 {
   EXPECT_TRUE(Throws("less than 4", [] { NewFilter<Smoothing3D>(NoiseImage<Float3D>({ { 9, 9, 3 } }))->Update(); }));
-  const auto filter = NewFilter<Smoothing3D>(NoiseImage<Float3D>());
+  const auto input = NoiseImage<Float3D>();
+  const auto filter = NewFilter<Smoothing3D>(input);
   filter->SetSigma(0);
   EXPECT_TRUE(Throws("greater than zero", [&] { filter->Update(); }));
+  input->SetSpacing(4e-9);
+  filter->SetSigma(8e-9);
+  EXPECT_TRUE(Throws("suspiciously small", [&] { filter->Update(); }));
 }
 
 TEST_F(GPUSmoothing, DiscreteWithEverySetter)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import NoReturn
 
-from .messages import cause_of, complain, warn
+from .messages import cause_of, complain, forget_warnings, warn
 
 FAILURE, USAGE = 1, 2
 
@@ -32,6 +32,7 @@ def run(words: Sequence[str]) -> int:
 
     from .parsing import parse
 
+    forget_warnings()
     try:
         request = parse(words)
         with warnings.catch_warnings():

@@ -83,6 +83,10 @@ def progress(label: str) -> Iterator[None]:
         _bars.remove(bar)
 
 
+def forget_warnings() -> None:
+    _warned.clear()
+
+
 def warn(message: str) -> None:
     """Says each thing once, however many volumes and inputs it holds for."""
     if message not in _warned:

@@ -119,7 +119,7 @@ class Task:
             self._rasters[number] = raster if self.is_lazy else raster._replace(pixels=np.asarray(raster.pixels))
             seconds = stopwatch.seconds + (0 if number else self._seconds_to_open)
             self._lines.append(
-                f"{'Opened' if self.is_lazy else 'Read'} {described(raster)}, {opened.spacing_text} apart, from "
+                f"{'Opened' if self.is_lazy else 'Read'} {described(raster)}, {opened.spacing_text}, from "
                 f"{quoted(path)} in {duration(seconds)}."
             )
 

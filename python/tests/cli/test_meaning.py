@@ -208,7 +208,7 @@ def test_dark_vesselness(either, command):
 
 def test_tensors_take_no_sigma(program):
     program.succeeds("hessian", save("in.nrrd", tube(300)), "tensors.nrrd")
-    program.refuses("vesselness tensors.nrrd out.nrrd --sigma 2", cause="tensors")
+    program.refuses("vesselness tensors.nrrd out.nrrd --sigma 2", cause="--sigma does not apply")
 
 
 def test_counts_are_decimal(program):

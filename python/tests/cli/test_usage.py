@@ -67,7 +67,9 @@ def test_help_explains_each_option_and_has_an_example_that_runs(name, program, f
 
 @pytest.mark.parametrize("page", ["README.md", "docs/command-line.md"])
 def test_samples_of_the_manual_run(page, program, files):
-    assert run_examples(program, "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))) > 0
+    assert (
+        run_examples(program, "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))) > 0
+    )
 
 
 def test_options_follow_the_signature():

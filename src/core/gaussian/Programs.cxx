@@ -19,13 +19,8 @@ constexpr const char * SigmaIsNotPositive = "Sigma must be greater than zero, an
 Recursion
 MakeRecursion(const Grid & grid, unsigned int axis, double sigma, int order, bool normalize)
 {
-  constexpr double LeastSpacing = 1e-8;
   detail::ValidateAxis(axis, grid.dimension);
   detail::ValidateSpacing(grid.spacing[axis], axis);
-  if (std::abs(grid.spacing[axis]) < LeastSpacing)
-  {
-    throw Error("The spacing along axis " + std::to_string(axis) + " is suspiciously small: under 1e-8.");
-  }
   if (!(sigma > 0) || std::isinf(sigma))
   {
     throw Error(SigmaIsNotPositive);
@@ -110,11 +105,16 @@ detail::ValidateRecursiveSigma(double sigma, double spacing, unsigned int axis)
 }
 
 void
-detail::ValidateLinesForITK(const GaussianProgram & program, const Extent & size)
+detail::ValidateLinesForITK(const GaussianProgram & program, const Grid & grid, const Extent & size)
 {
   constexpr std::int64_t ShortestLine = 4;
+  constexpr double       LeastSpacing = 1e-8;
   for (const auto & pass : program.passes)
   {
+    if (std::abs(grid.spacing[pass.axis]) < LeastSpacing)
+    {
+      throw Error("The spacing along axis " + std::to_string(pass.axis) + " is suspiciously small: under 1e-8.");
+    }
     if (size[pass.axis] < ShortestLine)
     {
       throw Error("The number of pixels along direction " + std::to_string(pass.axis) +

@@ -129,8 +129,8 @@ class Input:
         axes = grids.spanned_axes(raster) if 2 in self._file.unspaced else raster.dimension
         text, unspaced = _lengths_text(raster.placed.spacing[:axes], raster.unit), self._unspaced(raster)
         if not unspaced:
-            return text
-        return f"{text} (the file gives no {'distance between slices' if unspaced == [2] else 'spacing'})"
+            return f"{text} apart"
+        return f"{text} apart (the file gives no {'distance between slices' if unspaced == [2] else 'spacing'})"
 
     def _with_components(self, raster: Raster) -> Raster:
         """Takes a series for components where the filter or --channel asks for some, and then chooses among them."""
@@ -166,14 +166,16 @@ class Input:
             if takes_tensors and raster.kind is not Pixels.GRADIENTS:
                 if raster.components in map(tensor_length, dimensions):
                     return raster._replace(kind=Pixels.TENSORS)
+            if raster.kind is Pixels.TENSORS:
+                raise self._not_scalar(
+                    "tensors", "--sigma does not apply to tensors, and --channel chooses one element."
+                )
             raise self._not_scalar(described_pixels(raster))
         # Colours pass for now, since palettes and RGB files often hold only greys.
         return _with_pixels(raster, raster.pixels.shape[:-1], kind=Pixels.SCALARS)
 
-    def _not_scalar(self, content: str) -> Failure:
-        return Failure(
-            f"{quoted(self._path)} holds {content}, and this filter takes scalars. Choose one component with --channel."
-        )
+    def _not_scalar(self, content: str, advice: str = "Choose one component with --channel.") -> Failure:
+        return Failure(f"{quoted(self._path)} holds {content}, and this filter takes scalars. {advice}")
 
     def _change_of_axes(self, raster: Raster, scale: float) -> Array | None:
         """The matrix that takes the components of a pixel to ITK's axes and the filter's unit, if they need one."""
