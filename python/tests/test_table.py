@@ -1,14 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """Each row of the manual's table of functions, against polynomials whose results are known."""
 
-import dataclasses
 import re
-from collections.abc import Callable
 
 import numpy as np
 import pytest
 import SimpleITK as sitk
-from cases import CASES, DIRECTIONS, ROOT, SHAPE, SPACING, assert_close, on_grid
+from cases import CASES, DIRECTIONS, MIDDLE, ROOT, SHAPE, SIZE, SPACING, STEPS, TRUTHS, assert_close, on_grid
 
 import itk_cuda_features as icf
 
@@ -23,126 +21,6 @@ def rows_of_the_manual():
 
 ROWS = dict(rows_of_the_manual())
 every_row = pytest.mark.parametrize("name", ROWS)
-
-STEPS = np.array([0.8, 1.1, 1.5])
-SIZE = 41
-MIDDLE = (SIZE // 2,) * 3
-SLOPES = np.array([1.0, -2.0, 3.0])
-CURVATURES = np.array([[-2, 0.7, 0.5], [0.7, -3, 0.3], [0.5, 0.3, 0.4]])
-STRAIN = np.array([[0.1, 0.2, 0], [-0.1, 0.3, 0.1], [0.05, 0, -0.2]])
-SHIFT = np.array([0.3, -0.2, 0.4])
-UPPER = np.triu_indices(3)
-VALUES = np.linalg.eigvalsh(CURVATURES)
-
-
-def ramp(p):
-    return 7 + p @ SLOPES
-
-
-def quadric(p):
-    return ramp(p) + np.einsum("...i,ij,...j", p, CURVATURES / 2, p)
-
-
-def ball(p):
-    """Its level sets are spheres about a point far from the middle."""
-    return np.square(p + 60).sum(-1) / 2
-
-
-def strained(p):
-    return p @ STRAIN.T
-
-
-def frangi(values):
-    a, b, c = np.sort(np.abs(values))
-    return c * -np.expm1(-2 * (b / c) ** 2) * np.exp(-2 * a * a / (b * c)) * -np.expm1(-(values @ values) / 50)
-
-
-def along(direction, axis):
-    """The second derivative of the quadric along an axis of the grid."""
-    return direction[:, axis] @ CURVATURES @ direction[:, axis]
-
-
-def summed(direction):
-    return sum(along(direction, axis) for axis in range(3))
-
-
-@dataclasses.dataclass
-class Truth:
-    """A function of the position for each input, and the result in the middle, given the grid's direction."""
-
-    inputs: tuple
-    expected: Callable
-    keywords: dict = dataclasses.field(default_factory=dict)
-    tolerance: float = 1e-4
-
-
-LENGTH = np.linalg.norm(SLOPES)
-LINEAR = {"iterations": 1, "conductance": 1e6, "time_step": 0.03}
-TRUTHS = {
-    "gradient": Truth((quadric,), lambda _: SLOPES),
-    "gaussian_gradient": Truth((quadric,), lambda _: SLOPES),
-    "difference_of_gaussians_gradient": Truth((quadric,), lambda _: SLOPES, {"width": 3}),
-    "gradient_magnitude": Truth((quadric,), lambda _: LENGTH),
-    "gaussian_gradient_magnitude": Truth((quadric,), lambda _: LENGTH),
-    "sobel": Truth((quadric,), lambda _: LENGTH),
-    "laplacian": Truth((quadric,), lambda _: np.trace(CURVATURES)),
-    "gaussian_laplacian": Truth((quadric,), lambda _: np.trace(CURVATURES)),
-    "derivative": Truth((quadric,), lambda d: along(d, 2), {"axis": 2, "order": 2}),
-    "discrete_gaussian_derivative": Truth((quadric,), lambda d: SLOPES @ d[:, 0]),
-    "recursive_gaussian": Truth((quadric,), lambda d: along(d, 1), {"axis": 1, "order": 2}),
-    # Deriche's recursion has a variance that is some per cent off.
-    "smooth": Truth((quadric,), lambda d: 7 + summed(d) / 2, tolerance=0.05),
-    "discrete_gaussian": Truth((quadric,), lambda d: 7 + summed(d) / 2, {"maximum_error": 1e-7}),
-    "hessian": Truth((quadric,), lambda _: CURVATURES[UPPER]),
-    "structure_tensor": Truth((ramp,), lambda _: np.outer(SLOPES, SLOPES)[UPPER], {"integration_sigma": 1}),
-    "eigenvalues": Truth((quadric,), lambda _: VALUES),
-    "objectness": Truth((quadric,), lambda _: frangi(VALUES)),
-    "vesselness": Truth((quadric,), lambda _: -VALUES[1] * np.exp(-((VALUES[2] / VALUES[1]) ** 2) / 8)),
-    "multiscale": Truth((quadric,), lambda _: frangi(1.2**2 * VALUES), {"sigma_max": 1.2, "steps": 2}),
-    "bilateral": Truth((ramp,), lambda _: 7, {"domain_sigma": 0.5, "range_sigma": 3.1}),
-    "unsharp_mask": Truth((quadric,), lambda d: 7 - summed(d) / 4, tolerance=0.05),
-    "median": Truth((ramp,), lambda _: 7),
-    # A harmonic function has no Laplacian to subtract, though it has second derivatives along the axes of a grid.
-    "laplacian_sharpening": Truth((lambda p: ramp(p) + p[..., 1] * p[..., 2],), lambda _: 7),
-    "gradient_diffusion": Truth((quadric,), lambda d: 7 + 0.03 * STEPS.min() * summed(d), LINEAR),
-    "vector_diffusion": Truth(
-        (lambda p: np.stack([quadric(p), ramp(p)], -1),), lambda d: [7 + 0.03 * STEPS.min() * summed(d), 7], LINEAR
-    ),
-    "curvature_diffusion": Truth((lambda p: ball(p) - ball(0 * p),), lambda _: 0.03 * STEPS.min() * 2, LINEAR, 0.02),
-    "curvature_flow": Truth((lambda p: ball(p) - ball(0 * p),), lambda _: 0.05 * 2, {"iterations": 1}),
-    "gradient_vector_flow": Truth(
-        (lambda p: (quadric(p) - 7)[..., None] * SHIFT,),
-        lambda d: STEPS.min() ** 2 * summed(d) / 8 * SHIFT,
-        {"iterations": 1},
-    ),
-    "vector_gradient_magnitude": Truth((strained,), lambda _: np.linalg.norm(STRAIN)),
-    # These cubics are steepest on a plane close to the middle. Its slope there decides whether canny finds it.
-    "canny": Truth(
-        (lambda p: 1000 * (p[..., 2] - 0.01) - (p[..., 2] - 0.01) ** 3,), lambda _: 1, {"lower": 780, "upper": 780}
-    ),
-    "zero_crossing_edges": Truth((lambda p: (p[..., 2] - 0.01) ** 3 + 9 * p[..., 1] * p[..., 2],), lambda _: 1),
-    "zero_crossing": Truth((lambda p: ramp(p) - 7.01,), lambda _: 1),
-    "local_extrema": Truth((lambda p: -np.square(p).sum(-1),), lambda _: 1),
-    "jacobian_determinant": Truth((strained,), lambda _: np.linalg.det(np.eye(3) + STRAIN)),
-    # The flow of v = (1, x, 0) from the origin ends at (1, 1/2, 0).
-    "exponential_field": Truth(
-        (lambda p: np.stack([1 + 0 * p[..., 0], p[..., 0], 0 * p[..., 0]], -1),),
-        lambda _: [1, 0.5, 0],
-        {"squarings": 14},
-    ),
-    # Of a shift, a ramp shows only the part along its gradient.
-    "demons": Truth(
-        (ramp, lambda p: ramp(p - SHIFT)), lambda _: SLOPES * (SHIFT @ SLOPES) / LENGTH**2, {"iterations": 6}, 2e-3
-    ),
-    "clamp": Truth((ramp,), lambda _: 7.5, {"lower": 7.5}),
-    "binary_threshold": Truth((ramp,), lambda _: 1, {"lower": 6.5, "upper": 7, "inside": 1}),
-    "sigmoid": Truth((ramp,), lambda _: 1 / (1 + np.e), {"alpha": -2, "beta": 5}),
-    "rescale": Truth((ramp,), lambda _: 3, {"minimum": 2, "maximum": 4}),
-    "window": Truth((ramp,), lambda _: 0.25, {"lower": 6, "upper": 10}),
-    "shift_scale": Truth((ramp,), lambda _: -4, {"shift": 1, "scale": -0.5}),
-    "vector_magnitude": Truth((lambda p: p + SLOPES,), lambda _: LENGTH),
-    "warp": Truth((ramp, lambda p: 0 * p + SHIFT), lambda _: ramp(SHIFT)),
-}
 
 
 def test_every_filter_has_a_row_and_a_polynomial():

@@ -44,7 +44,7 @@ RUN_OPTIONS = [
         "saturate, and their whole range is the default of a filter's --minimum and --maximum.",
     ),
     Option(["--keep-type"], is_flag=True, help="Write the input's type, in the same way."),
-    Option(["--compress"], is_flag=True, help="Compress NRRD, MetaImage or TIFF output."),
+    Option(["--compress"], is_flag=True, help="Compress NRRD, MetaImage, TIFF or OME-Zarr."),
     Option(["--no-clobber"], is_flag=True, help="Replace no file that exists."),
     Option(["--preview"], type=PATH, help="Also write a PNG figure of the input and the result."),
     Option(["--output-dir"], type=PATH, help="Take every file for an input, and write the results into this folder."),

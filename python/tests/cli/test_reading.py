@@ -299,7 +299,7 @@ def test_a_missing_distance_between_slices_is_not_made_up(program):
     nrrd.write("in.nrrd", VOLUME, {"spacings": [0.5, 0.5, np.nan], "units": ["mm", "mm", ""]})
     done = program.succeeds("sobel in.nrrd out.nii")
     assert "0.5 x 0.5 mm, but no distance between its slices" in done.err
-    assert "1 x 1 x 1 (the file gives no distance between slices)" in done.out
+    assert "1 x 1 x 1 apart (the file gives no distance between slices)" in done.out
     assert nibabel.load("out.nii").header.get_xyzt_units() == ("unknown", "unknown")
 
 
