@@ -18,7 +18,7 @@ from .messages import Failure, described_pixels
 from .probes import probe
 from .request import Request, Stage
 
-#: Gives the volume of the job's input of that number, read as what a filter takes.
+#: Gives the volume of the task's input of that number, read as what a filter takes.
 Source = Callable[[int, Pixels], Raster]
 
 
@@ -52,7 +52,7 @@ def _require_one_plane(rasters: Sequence[Raster]) -> None:
 class Chain:
     """Checks and plans all filters on images with `Unread` pixels, so that a run fails before it reads, if at all.
 
-    `names` are those of the job's inputs, for messages.
+    `names` are those of the task's inputs, for messages.
     """
 
     def __init__(self, request: Request, source: Source, names: Sequence[str]) -> None:

@@ -77,7 +77,7 @@ def _check(request: Request) -> None:
     for one, other in ("compare", "cpu"), ("device", "cpu"), ("type", "keep_type"):
         if getattr(request, other) and getattr(request, one) is not None and getattr(request, one) is not False:
             raise UsageError(f"{option_for(one)} excludes {option_for(other)}.")
-    is_batch, needed, given = request.output_dir is not None, request.inputs_of_a_job, len(request.files)
+    is_batch, needed, given = request.output_dir is not None, request.inputs_of_a_task, len(request.files)
     if request.extension and not is_batch:
         raise UsageError("--extension does not apply without --output-dir.")
     if given == 0 or (is_batch and given < needed):

@@ -46,7 +46,7 @@ class Request:
     extension: Path | None = None
 
     @property
-    def inputs_of_a_job(self) -> int:
+    def inputs_of_a_task(self) -> int:
         """Each filter but the first gets one of its images from the filter before it."""
         return 1 + sum(len(stage.command.operands) - 1 for stage in self.stages)
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Carries out one job in steps that may run on different threads: open, read, filter, write and compare."""
+"""Takes one set of files through steps that may run on different threads: open, read, filter, write and compare."""
 
 import contextlib
 import dataclasses
@@ -17,9 +17,9 @@ from .._plan import Look
 from .._raster import Raster
 from . import filtering, reports
 from .chain import Chain
+from .file_sets import OUTPUT, PREVIEW, FileSet, Role
 from .files import Choices, Claims, Input, Output, SideFile
 from .files.model import unwritable
-from .jobs import OUTPUT, PREVIEW, Job, Role
 from .messages import Failure, described, described_pixels, progress, quoted, tell, warn
 from .reports import Stopwatch, duration
 from .request import Request
@@ -30,23 +30,23 @@ _GIB = 2**30
 class Task:
     """Making one reads the headers, and checks all that can be known before the pixels are read."""
 
-    def __init__(self, request: Request, job: Job, claims: Claims) -> None:
+    def __init__(self, request: Request, files: FileSet, claims: Claims) -> None:
         stopwatch = Stopwatch()
-        self._request, self._job = request, job
+        self._request, self._files = request, files
         self._inputs: dict[int, Input] = {}
-        self._chain = Chain(request, self._unread, [quoted(path) for path in job.inputs])
+        self._chain = Chain(request, self._unread, [quoted(path) for path in files.inputs])
         if request.components and not any(each.has_vectors for each in self._inputs.values()):
             raise Failure("--components does not apply to an input that is not read as vectors in space.")
         if request.channel is not None and self._inputs[0].raster.kind is Pixels.FIELD:
             raise Failure("--channel does not apply to a field.")
-        self._rasters = [self._inputs[i].raster for i in range(len(job.inputs))]
+        self._rasters = [self._inputs[i].raster for i in range(len(files.inputs))]
         self._images: dict[Role, tuple[Output, Raster]] = {}
         self._side_files: dict[Role, SideFile] = {}
-        for role, path in job.outputs.items():
+        for role, path in files.outputs.items():
             self._claim(role, path, claims)
         #: Whether the pixels go from file to file in chunks, and are never in memory as a whole.
         self.is_lazy = self._can_be_lazy()
-        #: The most memory that the job holds at one time.
+        #: The most memory that the task holds at one time.
         self.bytes = 0 if self.is_lazy else self._bytes_in_memory()
         self._require_memory()
         for output, planned in self._images.values():
@@ -56,11 +56,11 @@ class Task:
 
     def _unread(self, number: int, takes: Pixels) -> Raster:
         if number not in self._inputs:
-            request, path = self._request, self._job.inputs[number]
+            request, path = self._request, self._files.inputs[number]
             spacing = (request.spacing,) if isinstance(request.spacing, float) else request.spacing
             choices = Choices(request.channel, request.series, spacing, request.components, request.replace_non_finite)
             # Of several inputs, --series is for those that are folders.
-            if not path.is_dir() and any(each.is_dir() for each in self._job.inputs):
+            if not path.is_dir() and any(each.is_dir() for each in self._files.inputs):
                 choices = dataclasses.replace(choices, series=None)
             self._inputs[number] = Input(path, choices, takes, self._inputs[0].raster.unit if number else None)
         return self._inputs[number].raster.volume(0)
@@ -107,13 +107,13 @@ class Task:
         if self.bytes > (memory := _core.host_memory()):
             advice = " From OME-Zarr to OME-Zarr, a filter that needs only a pixel's neighbours works in chunks."
             raise Failure(
-                f"{quoted(self._job.inputs[0])} claims {described(self._rasters[0])}. With the result they need "
+                f"{quoted(self._files.inputs[0])} claims {described(self._rasters[0])}. With the result they need "
                 f"{self.bytes / _GIB:.4g} GiB of memory, and there are {memory / _GIB:.4g} GiB."
                 f"{advice if self._inputs[0].is_lazy else ''}"
             )
 
     def read(self) -> None:
-        for number, path in enumerate(self._job.inputs):
+        for number, path in enumerate(self._files.inputs):
             stopwatch, opened = Stopwatch(), self._inputs[number]
             raster = opened.read()
             self._rasters[number] = raster if self.is_lazy else raster._replace(pixels=np.asarray(raster.pixels))
@@ -148,7 +148,7 @@ class Task:
 
     @contextlib.contextmanager
     def _reported(self, role: Role, what: str) -> Iterator[None]:
-        stopwatch, path = Stopwatch(), self._job.outputs[role]
+        stopwatch, path = Stopwatch(), self._files.outputs[role]
         replacing = ", replacing the file that was there," if os.path.exists(path) else ""
         yield
         tell(*self._lines, f"Wrote {what} to {quoted(path)}{replacing} in {duration(stopwatch.seconds)}.")
@@ -161,7 +161,7 @@ class Task:
                 output.write(self._further_image(role, planned) if isinstance(role, tuple) else self._filtered.result)
         if misfits := self._filtered.conversion.misfits:
             warn(
-                f"{misfits} values of {quoted(self._job.outputs.get(OUTPUT, self._job.name))} do not fit "
+                f"{misfits} values of {quoted(self._files.outputs.get(OUTPUT, self._files.name))} do not fit "
                 f"{described_pixels(self._filtered.result)}. They are the nearest that do, and NaN is 0."
             )
         for role, file in self._side_files.items():
@@ -182,7 +182,7 @@ class Task:
 
         look = next((each.look for each in reversed(self._chain.planned) if each.look), Look.SLICES)
         source, *others = (raster.volume(0) for raster in self._rasters)
-        titles = self._job.inputs[0].name, " + ".join(stage.command.name for stage in self._request.stages)
+        titles = self._files.inputs[0].name, " + ".join(stage.command.name for stage in self._request.stages)
         figures.draw(
             path,
             source,

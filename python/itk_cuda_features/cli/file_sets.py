@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Names the files of each job. A run has one job, or with --output-dir one for each of its many inputs."""
+"""Names the files of each task. A run has one task, or with --output-dir one for each of its many inputs."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -10,19 +10,19 @@ from .files import result_name
 from .messages import Failure, quoted
 from .request import Request
 
-#: A file that a job writes: one of these two, or the number of a stage with the keyword of its further result.
+#: A file that a task writes: one of these two, or the number of a stage with the keyword of its further result.
 Role = str | tuple[int, str]
 OUTPUT, PREVIEW = "output", "preview"
 
 
-class Job(NamedTuple):
-    #: The input that tells it from the other jobs.
+class FileSet(NamedTuple):
+    #: The input that tells it from the other tasks.
     name: Path
     inputs: Sequence[Path]
     outputs: Mapping[Role, Path]
 
-    def unfinished(self) -> "Job":
-        """The same job with only the outputs that do not exist yet."""
+    def unfinished(self) -> "FileSet":
+        """The same set with only the outputs that do not exist yet."""
         return self._replace(outputs={role: path for role, path in self.outputs.items() if not os.path.lexists(path)})
 
 
@@ -49,19 +49,19 @@ def _outputs_in(folder: Path, input: Path, request: Request) -> dict[Role, Path]
     return outputs
 
 
-def jobs_of(request: Request) -> list[Job]:
+def file_sets_of(request: Request) -> list[FileSet]:
     files = request.files
     if request.output_dir is None:
-        return [Job(files[0], files[:-1], {OUTPUT: files[-1], **_side_files(request)})]
+        return [FileSet(files[0], files[:-1], {OUTPUT: files[-1], **_side_files(request)})]
     # One fixed image serves many moving ones. Otherwise the many come first.
     operands = request.stages[0].command.operands
     first = operands.index("moving") if "moving" in operands else 0
-    end = first + len(files) - request.inputs_of_a_job + 1
+    end = first + len(files) - request.inputs_of_a_task + 1
     # The results keep as many of the inputs' folders as tell them apart.
     absolute = [Path(os.path.abspath(path)) for path in files[first:end]]
     root = os.path.commonpath([path.parent for path in absolute])
     return [
-        Job(
+        FileSet(
             given,
             [*files[:first], given, *files[end:]],
             _outputs_in(request.output_dir / path.parent.relative_to(root), path, request),
