@@ -59,13 +59,13 @@ struct SobelOperator : StencilOperator<TInput, TOutput, VDimension>
       };
       const auto   sides = [&](int v) { return difference(-1, v) + difference(1, v); };
       const auto & weight = weights[axis];
-      Real         response = weight[0] * difference(0, 0) + weight[1] * sides(0);
+      Real         response = weight[1] * sides(0);
       if constexpr (VDimension == 3)
       {
         const auto outerRow = [&](int v) { return weight[1] * difference(0, v) + weight[2] * sides(v); };
         response += outerRow(-1) + outerRow(1);
       }
-      responses[axis] = static_cast<TOutput>(response);
+      responses[axis] = static_cast<TOutput>(response + weight[0] * difference(0, 0));
     }
     return responses;
   }
