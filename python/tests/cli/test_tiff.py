@@ -47,6 +47,10 @@ def ome(attributes, content=""):
     return f"<OME><Image><Pixels {attributes}>{content}</Pixels></Image></OME>"
 
 
+def ome_stack(slices, more=""):
+    return ome(f'DimensionOrder="XYZCT" SizeX="20" SizeY="18" SizeZ="{slices}" SizeC="1" SizeT="1" {more}')
+
+
 @pytest.mark.parametrize("planes", ["", "<TiffData/>"])
 @pytest.mark.parametrize(
     ("attributes", "pages"),
@@ -101,7 +105,7 @@ def test_appended_pages_are_a_stack_and_appended_volumes_are_not():
 
 
 @pytest.mark.parametrize(
-    "description", ["ImageJ=1.54f\nimages=20\n", "ImageJ=1.54f\nimages=20\nslices=20\n", ome('SizeZ="20"')]
+    "description", ["ImageJ=1.54f\nimages=20\n", "ImageJ=1.54f\nimages=20\nslices=20\n", ome_stack(20)]
 )
 def test_a_description_of_more_pages(description):
     assert "describes 20 pages, but has 12" in refusal(save(description=description))
@@ -166,7 +170,7 @@ def test_colours(planes):
         ("ImageJ=1.54f\nimages=4\nunit=cm\nspacing=0.3\n", 4, (20, "centimeter"), (0.5, 0.5, 3), 1),
         ("ImageJ=1.54f\nimages=4\nspacing=3\n", 4, (1, "none"), (1, 1, 3), None),
         (
-            ome('SizeZ="4" PhysicalSizeX="0.2" PhysicalSizeY="0.3" PhysicalSizeZ="900" PhysicalSizeZUnit="nm"'),
+            ome_stack(4, 'PhysicalSizeX="0.2" PhysicalSizeY="0.3" PhysicalSizeZ="900" PhysicalSizeZUnit="nm"'),
             4,
             (1, "none"),
             (0.2, 0.3, 0.9),

@@ -58,8 +58,7 @@ def write(staged_path: Path, raster: Raster, compress: bool) -> None:
     unit, spacing = _unit_and_spacing(raster)
     width, height, slices = (*raster.size, 1)[:3]
     samples = raster.components
-    # tifffile would take a width of 1 for the axis of samples.
-    sample_axis = [samples or 1] if samples or width == 1 else []
+    sample_axis = [samples] if samples else []
     # The description is ours because tifffile's own mode for ImageJ takes fewer types, and no BigTIFF.
     tifffile.imwrite(
         staged_path,
