@@ -136,7 +136,7 @@ def _second_derivatives(grid: Grid, sigma: float, normalize: bool, array: Array,
     """For each matrix of weights, the weighted sum of the elements of the Hessian along the axes."""
     pairs = _upper_triangle(array.ndim)
     rows = np.array([[w[i, j] + (w[j, i] if i != j else 0) for i, j in pairs] for w in weights])
-    used = rows.any(axis=0)
+    used = np.asarray(rows.any(axis=0))
     needed = _progress.steps([*itertools.compress(pairs, used)])
     fields = [_gaussian_derivative(grid, sigma, normalize, array, *pair) for pair in needed]
     return _multiplied(rows[:, used], fields)
@@ -162,7 +162,7 @@ def structure_tensor(
     sigmas, orders = [integration_sigma] * array.ndim, [0] * array.ndim
     products = (slopes[..., i] * slopes[..., j] for i, j in _upper_triangle(array.ndim))
     tensors = np.stack([recursive(grid, sigmas, orders, False, product) for product in products], -1)
-    return np.divide(tensors, scale**2, dtype=np.float64)
+    return np.asarray(np.divide(tensors, scale**2, dtype=np.float64))
 
 
 def multiscale(grid: Grid, sigmas: Sequence[float], measure: _core.HostOperator, array: Array) -> tuple[Array, Array]:

@@ -122,7 +122,8 @@ def _marked_points(layout: Layout, values: Array, marks: Array) -> Array:
     columns = {"item": marked[0]} if layout.batch else {}
     columns |= zip("ijk", index[::-1] if layout.is_array else index, strict=False)
     columns |= zip("xyz", position, strict=False)
-    return np.rec.fromarrays([*columns.values(), values[marks != 0]], names=[*columns, "value"])
+    columns["value"] = values[marks != 0]
+    return np.rec.fromarrays(list(columns.values()), dtype=[(name, each.dtype) for name, each in columns.items()])
 
 
 def plan_local_extrema(

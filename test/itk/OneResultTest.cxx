@@ -55,7 +55,7 @@ TEST_P(OneResult, MagnitudesHoldAtAnyIntensity)
   for (const double unit : { 1e-23, 1.0, 1e20 })
   {
     const auto input = EmptyImage<Float2D>(SmallSize<2>());
-    input->SetSpacing(1.0);
+    input->SetSpacing(itk::MakeFilled<Float2D::SpacingType>(1.0));
     Paint(*input, [unit](const auto & point) { return unit * (3 * point[0] + 4 * point[1]); });
     const auto gaussian = NewFilter<itk::CudaGradientMagnitudeRecursiveGaussianImageFilter<Float2D>>(input);
     EXPECT_NEAR(Run(*gaussian).GetPixel(CenterOf(*input)) / unit, 5, 1e-4) << unit;

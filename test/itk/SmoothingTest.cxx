@@ -110,7 +110,7 @@ TEST_F(GPUSmoothing, ITKsExceptionsStayExceptions)
   const auto filter = NewFilter<Smoothing3D>(input);
   filter->SetSigma(0);
   EXPECT_TRUE(Throws("greater than zero", [&] { filter->Update(); }));
-  input->SetSpacing(4e-9);
+  input->SetSpacing(itk::MakeFilled<Float3D::SpacingType>(4e-9));
   filter->SetSigma(8e-9);
   EXPECT_TRUE(Throws("suspiciously small", [&] { filter->Update(); }));
 }
