@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Threads.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <future>
 #include <vector>
 
@@ -9,7 +11,13 @@ namespace package
 int
 ThreadCount()
 {
-  static const int count = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  static const int count = [] {
+    // SimpleITK, which does the rest of the work on the CPU, obeys the same variable.
+    const char * given = std::getenv("ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS");
+    const long   limit = given != nullptr ? std::strtol(given, nullptr, 10) : 0;
+    const long   cores = std::max(1U, std::thread::hardware_concurrency());
+    return static_cast<int>(limit > 0 ? std::min(limit, cores) : cores);
+  }();
   return count;
 }
 

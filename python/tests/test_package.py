@@ -102,6 +102,17 @@ def test_other_threads_run_and_ctrl_c_stops(function, where, interruptible):
     assert_close(function(array, 0, **where), array, 0)
 
 
+def test_itks_variable_limits_the_threads():
+    code = (
+        "import time\n"
+        "own, every = time.thread_time(), time.process_time()\n"
+        "icf.curvature_flow(np.ones((40, 128, 128)), 20, cpu=True)\n"
+        "print((time.thread_time() - own) / (time.process_time() - every))"
+    )
+    run = python(code, ITK_GLOBAL_DEFAULT_NUMBER_OF_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    assert float(run.stdout) > 0.95, run.stderr
+
+
 def test_calls_from_several_threads(where):
     arrays = [scene(SHAPE[3], seed) for seed in range(8)]
     with ThreadPoolExecutor(4) as pool:
