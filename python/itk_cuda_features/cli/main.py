@@ -17,8 +17,8 @@ FAILURE, USAGE = 1, 2
 
 def _end_on_signal(number: int, _: object) -> None:
     # Without that module, nothing has been written yet.
-    if remove_staged := getattr(sys.modules.get(f"{__package__}.files"), "remove_staged", None):
-        remove_staged()
+    if end_by_signal := getattr(sys.modules.get(f"{__package__}.files.staging"), "end_by_signal", None):
+        end_by_signal(number)
     signal.signal(number, signal.SIG_DFL)
     os.kill(os.getpid(), number)
 

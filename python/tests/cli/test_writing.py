@@ -8,6 +8,8 @@ import io
 import os
 import resource
 import signal
+import subprocess
+import sys
 import time
 import zlib
 from pathlib import Path
@@ -368,6 +370,29 @@ def test_a_signal_leaves_nothing_half_written(program, number, name, begun):
         assert_array_equal(program.as_read(f"out/{name}"), values)
     else:
         assert (process.returncode, os.listdir("out")) == (-number, [])
+
+
+def test_a_signal_stops_a_writer_that_would_make_its_file_again(program):
+    code = """
+import signal, threading, time
+from pathlib import Path
+from itk_cuda_features.cli import files, main
+
+def write():
+    with files.staging.staged([Path("a.tif")], True) as (path,):
+        print(flush=True)
+        while True:
+            path.write_bytes(b"")
+
+signal.signal(signal.SIGTERM, main._end_on_signal)
+threading.Thread(target=write).start()
+time.sleep(60)
+"""
+    before = os.listdir()
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.terminate()
+    assert (process.returncode, os.listdir()) == (-signal.SIGTERM, before)
 
 
 def test_replaces_through_a_link_and_keeps_permissions(program):

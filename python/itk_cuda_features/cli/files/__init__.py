@@ -4,7 +4,6 @@
 from .claims import Claims
 from .formats import files_of, result_name
 from .reading import Choices, Input
-from .staging import remove_staged
 from .writing import Output, SideFile
 
-__all__ = ["Choices", "Claims", "Input", "Output", "SideFile", "files_of", "remove_staged", "result_name"]
+__all__ = ["Choices", "Claims", "Input", "Output", "SideFile", "files_of", "result_name"]

@@ -4,6 +4,7 @@
 import contextlib
 import os
 import shutil
+import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -75,8 +76,6 @@ def _replace_folder(new: Path, target: Path, old: Path) -> None:
 
 def _commit(moves: Sequence[tuple[Path, Path]], replace: bool) -> None:
     with _lock, contextlib.ExitStack() as undo:
-        if not _hidden.issuperset(new for new, _ in moves):
-            raise InterruptedError("the program is ending")
         # Creating a name fails if another run has taken it, on any file system. A rename would replace it.
         for new, target in () if replace else moves:
             _create(target, new.is_dir())
@@ -104,8 +103,11 @@ def staged(targets: Sequence[Path], replace: bool, is_folder: bool = False) -> I
             thread.submit(_commit, list(zip(paths, targets, strict=True)), replace).result()
 
 
-def remove_staged() -> None:
-    """Removes every half-written file, for a program that is about to end."""
+def end_by_signal(number: int) -> None:
+    """Removes every half-written file, and ends the process as the signal would have."""
     with _lock:
-        while _hidden:
-            _remove(_hidden.pop())
+        if _hidden:
+            # A writing thread would make its file again. Becoming another program stops all threads first.
+            os.execl("/bin/sh", "sh", "-c", f'command -p rm -rf -- "$@"; kill -{number} $$', "sh", *_hidden)
+        signal.signal(number, signal.SIG_DFL)
+        os.kill(os.getpid(), number)
