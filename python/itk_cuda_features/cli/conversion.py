@@ -1,14 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0
 """Gives a result the type that the run asks for."""
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
 from .._types import Array
-
-_VALUES_OF_A_PART = 2**18
+from .files.arrays import in_pieces
 
 
 class Conversion:
@@ -39,10 +37,4 @@ class Conversion:
     def fill(self, target: Array, values: Array) -> None:
         """Works in small parts on all cores. Both arrays are contiguous."""
         flat_target, flat_values = target.reshape(-1), values.reshape(-1)
-
-        def fill_part(start: int) -> None:
-            part = slice(start, start + _VALUES_OF_A_PART)
-            flat_target[part] = self.of(flat_values[part])
-
-        with ThreadPoolExecutor() as threads:
-            list(threads.map(fill_part, range(0, values.size, _VALUES_OF_A_PART)))
+        in_pieces(flat_values, lambda piece: np.copyto(flat_target[piece], self.of(flat_values[piece])))

@@ -4,7 +4,6 @@
 import contextlib
 import dataclasses
 import math
-import os
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -16,6 +15,7 @@ from .._operand import Outcome
 from .._raster import Raster, Unread
 from .chain import Chain
 from .conversion import Conversion
+from .files.arrays import cores
 from .messages import Failure, progress
 
 #: The side of a chunk, by the dimension. Smaller chunks would be mostly halo.
@@ -102,5 +102,5 @@ def computing_chunks() -> Iterator[None]:
             done = len(state["finished"])
             report(done / (done + sum(len(state[kind]) for kind in ("ready", "waiting", "running"))))
 
-        with Callback(posttask=count), dask.config.set(num_workers=min(os.cpu_count() or 1, _MOST_CHUNKS_AT_A_TIME)):
+        with Callback(posttask=count), dask.config.set(num_workers=min(cores(), _MOST_CHUNKS_AT_A_TIME)):
             yield
