@@ -4,7 +4,6 @@
 import contextlib
 import os
 import shutil
-import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -106,8 +105,5 @@ def staged(targets: Sequence[Path], replace: bool, is_folder: bool = False) -> I
 def end_by_signal(number: int) -> None:
     """Removes every half-written file, and ends the process as the signal would have."""
     with _lock:
-        if _hidden:
-            # A writing thread would make its file again. Becoming another program stops all threads first.
-            os.execl("/bin/sh", "sh", "-c", f'command -p rm -rf -- "$@"; kill -{number} $$', "sh", *_hidden)
-        signal.signal(number, signal.SIG_DFL)
-        os.kill(os.getpid(), number)
+        # A writing thread would make its file again. Becoming another program stops all threads first.
+        os.execl("/bin/sh", "sh", "-c", f'command -p rm -rf -- "$@"; kill -{number} $$', "sh", *_hidden)
