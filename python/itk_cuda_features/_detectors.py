@@ -118,7 +118,7 @@ def zero_crossing_edges(
 def _marked_points(layout: Layout, values: Array, marks: Array) -> Array:
     marked = np.nonzero(marks.reshape(-1, *layout.size[::-1]))
     index, grid = np.stack(marked[:0:-1]), layout.grid
-    position = np.multiply(grid.direction, grid.spacing) @ index + np.reshape(grid.origin, (-1, 1))
+    position = grid.steps() @ index + np.reshape(grid.origin, (-1, 1))
     columns = {"item": marked[0]} if layout.batch else {}
     columns |= zip("ijk", index[::-1] if layout.is_array else index, strict=False)
     columns |= zip("xyz", position, strict=False)

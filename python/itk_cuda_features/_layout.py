@@ -40,6 +40,11 @@ class Grid(NamedTuple):
     def native(self) -> _core.Grid:
         return _core.Grid(*self)
 
+    def steps(self) -> Array:
+        """The columns lead from a pixel to the next along each axis."""
+        # Adding 0 turns -0 into 0.
+        return np.asarray(np.multiply(self.direction, self.spacing) + 0.0)
+
     def in_finest_pixels(self) -> "Grid":
         """The same grid with its least spacing as the unit of length."""
         return self._replace(spacing=tuple(step / min(self.spacing) for step in self.spacing))

@@ -59,7 +59,7 @@ def like(model: Any, result: Any, placement: Placement, layout: Layout, grid: Gr
     if not np.allclose(stretch, 1, rtol=1e-5, atol=0):
         columns *= stretch
     if grid != layout.grid:
-        own, new = ((np.multiply(each.direction, each.spacing))[:, ::-1] for each in (layout.grid, grid))
+        own, new = (each.steps()[:, ::-1] for each in (layout.grid, grid))
         affine.numpy()[..., :-1, -1] += columns @ np.linalg.solve(own, np.subtract(grid.origin, layout.grid.origin))
         columns[...] = columns @ np.linalg.solve(own, new)
     wrapped.meta["affine"] = affine

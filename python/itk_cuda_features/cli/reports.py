@@ -53,7 +53,7 @@ def _columns_of(table: Array, result: Raster) -> dict[str, Array]:
     if len(grid.spacing) == result.dimension or "i" not in columns:
         return columns
     index = np.stack([columns["i"], columns["j"], np.zeros_like(columns["i"])])
-    position = grids.steps_of(grid) @ index + np.reshape(grid.origin, (3, 1))
+    position = grid.steps() @ index + np.reshape(grid.origin, (3, 1))
     placed = dict(zip("ijkxyz", [*index, *position], strict=True))
     return placed | {name: column for name, column in columns.items() if name not in placed}
 

@@ -102,15 +102,13 @@ def positions(raster: Raster, view: View, index: int) -> Array:
     indices = [columns, rows]
     indices.insert(view.across, np.full_like(rows, index))
     grid = raster.placed
-    return np.asarray(
-        np.stack(indices[: raster.dimension], -1) @ (np.array(grid.direction) * grid.spacing).T + grid.origin
-    )
+    return np.asarray(np.stack(indices[: raster.dimension], -1) @ grid.steps().T + grid.origin)
 
 
 def sampled(raster: Raster, points: Array) -> Array:
     """The first component at points in space, interpolated linearly. It is NaN outside the image."""
     grid, last = raster.placed, np.subtract(raster.size, 1)
-    indices = (points - grid.origin) @ np.linalg.inv(np.array(grid.direction) * grid.spacing).T
+    indices = (points - grid.origin) @ np.linalg.inv(grid.steps()).T
     is_inside = (np.abs(indices - last / 2) <= last / 2 + 0.5).all(-1)
     indices = np.clip(indices[is_inside], 0, last)
     pixels = raster.pixels[..., 0] if raster.components else raster.pixels

@@ -41,10 +41,6 @@ def grid_of(steps: Array, origin: Array, stated: Array | None = None) -> Grid:
     return Grid(tuple(spacing.tolist()), as_matrix(direction + 0.0), tuple((origin + 0.0).tolist()))
 
 
-def steps_of(grid: Grid) -> Array:
-    return np.asarray(np.array(grid.direction) * grid.spacing + 0.0)
-
-
 def rescaled(grid: Grid, factor: float) -> Grid:
     return Grid(tuple(h * factor for h in grid.spacing), grid.direction, tuple(x * factor for x in grid.origin))
 

@@ -132,7 +132,7 @@ def _grid(header: Any, raster: Raster) -> tuple[Grid, list[int]]:
             if raster.size[2] > 1 or grid.spacing[2] > 0:
                 return grid, []
             normal = np.cross(*np.array(grid.direction).T[:2])
-            return grids.grid_of(np.column_stack([grids.steps_of(grid)[:, :2], normal]), np.array(grid.origin)), [2]
+            return grids.grid_of(np.column_stack([grid.steps()[:, :2], normal]), np.array(grid.origin)), [2]
     unspaced = np.flatnonzero(~is_given).tolist()
     if header["qform_code"] <= 0:
         return grids.grid_of(np.diag(pixdim), np.zeros(3)), unspaced
@@ -229,7 +229,7 @@ def _keeps_its_forms(raster: Raster) -> bool:
     ours = grids.rescaled(raster.placed, raster.unit / kept.raster.unit if raster.unit and kept.raster.unit else 1)
     theirs, axes = kept.raster.placed, grids.spanned_axes(raster)
     near = 1e-6 * min(theirs.spacing[:axes])
-    has_the_steps = np.allclose(grids.steps_of(ours)[:, :axes], grids.steps_of(theirs)[:, :axes], rtol=0, atol=near)
+    has_the_steps = np.allclose(ours.steps()[:, :axes], theirs.steps()[:, :axes], rtol=0, atol=near)
     return has_the_steps and np.allclose(ours.origin, theirs.origin, rtol=1e-9, atol=near)
 
 
@@ -253,7 +253,7 @@ def _set_forms(header: Any, raster: Raster) -> None:
     code, axes = _unit_code(raster), raster.dimension
     grid = grids.rescaled(raster.placed, raster.unit / _UNIT_CODES[code] if raster.unit else 1)
     affine = np.eye(4)
-    affine[:axes, :axes], affine[:axes, 3] = grids.steps_of(grid), grid.origin
+    affine[:axes, :axes], affine[:axes, 3] = grid.steps(), grid.origin
     affine[:3] = grids.FROM_RAS @ affine[:3] + 0.0
     header.set_qform(affine, "scanner")
     header.set_sform(affine, "scanner")

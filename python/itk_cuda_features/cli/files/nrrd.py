@@ -304,7 +304,7 @@ def _describe(raster: Raster, compress: bool) -> dict[str, Any]:
         "dimension": raster.pixels.ndim,
         **({"space": "left-posterior-superior"} if raster.dimension == 3 else {"space dimension": 2}),
         "sizes": nrrd.format_number_list(raster.pixels.shape[::-1]),
-        "space directions": per_axis("none", list(map(nrrd.format_vector, grids.steps_of(grid).T)), "none"),
+        "space directions": per_axis("none", list(map(nrrd.format_vector, grid.steps().T)), "none"),
         # ITK and Slicer read a list, but no axis of time.
         "kinds": per_axis(_kind_of(raster), ["domain"] * raster.dimension, "list"),
         "endian": sys.byteorder,

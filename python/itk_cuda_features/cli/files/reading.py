@@ -189,7 +189,7 @@ class Input:
         is_in_plane = count == 2 and place is not None and not grids.is_axial(place)
         own = np.eye(3) if self._file.frame is None or is_in_plane else self._file.frame
         frames = {None: own, "lps": np.eye(3), "ras": grids.FROM_RAS, "grid": np.array(grid.direction)}
-        matrix = grids.steps_of(grid) if named == "pixels" else frames[named][:count, :count]
+        matrix = grid.steps() if named == "pixels" else frames[named][:count, :count]
         if self._takes is Pixels.FIELD:
             is_unnamed = named is None and not self._file.raster.components and not self._file.series_is_list
             if is_unnamed and np.array_equal(matrix, np.eye(count)):
