@@ -104,9 +104,9 @@ public:
 protected:
   using GPUUpdate = CudaFeatures::detail::GPUUpdate;
   using Images = CudaFeatures::detail::Images;
-  using InputComponent = CudaFeatures::detail::ImageComponent<typename TParent::InputImageType>;
+  using InputComponent = CudaFeatures::detail::ImageComponent<CudaFeatures::detail::FirstImageOf<TParent>>;
   using OutputComponent = CudaFeatures::detail::ImageComponent<typename TParent::OutputImageType>;
-  static constexpr unsigned int Dimension = TParent::InputImageType::ImageDimension;
+  static constexpr unsigned int Dimension = CudaFeatures::detail::FirstImageOf<TParent>::ImageDimension;
   static_assert(CudaFeatures::RequireSupported<InputComponent, Dimension>::Value);
   static_assert(CudaFeatures::RequireSupported<OutputComponent, TParent::OutputImageType::ImageDimension>::Value);
 
@@ -119,12 +119,20 @@ protected:
     m_Driver.GenerateData();
   }
 
-  /** The images whose volumes GenerateDataOnGPU gets; by default the first input and the first output. */
+  /** The images whose volumes GenerateDataOnGPU gets; by default the first input and the first output.
+   * The input of a source is left out. */
   [[nodiscard]] virtual Images
   GetImages() const
   {
     Images images;
-    images.AddInput(CudaFeatures::detail::AccessTo(this->GetInput()));
+    if constexpr (CudaFeatures::detail::ReadsImage<TParent>)
+    {
+      images.AddInput(CudaFeatures::detail::AccessTo(this->GetInput()));
+    }
+    else
+    {
+      images.AddInput(nullptr);
+    }
     images.AddOutput(CudaFeatures::detail::AccessTo(this->GetOutput()));
     return images;
   }

@@ -5,6 +5,7 @@ set(core_contents "")
 cuda_features_add_family(Base SOURCES
   diffusion/Alternation.cxx
   execution/Executor.cxx
+  execution/Footprint.cxx
   execution/JobPlan.cxx
   execution/Lane.cxx
   execution/Pieces.cxx
@@ -24,6 +25,7 @@ cuda_features_add_family(Base SOURCES
   runtime/Settings.cxx
   runtime/Textures.cxx
   runtime/Validation.cxx
+  sampling/Loading.cxx
   stencil/Dispatch.cxx
   stencil/StencilPlan.cxx)
 cuda_features_add_family(Bilateral SOURCES bilateral/Bilateral.cu)

@@ -2,20 +2,12 @@
 #ifndef CudaImageFeatures_Warp_h
 #define CudaImageFeatures_Warp_h
 
+#include "CudaImageFeatures/PlacedGrid.h"
 #include "CudaImageFeatures/Scratch.h"
-
-#include <optional>
 
 // A displacement field has a component for each axis, in physical units along the physical axes.
 namespace itk::CudaFeatures
 {
-/** A grid with the physical point of its index 0. */
-struct PlacedGrid
-{
-  Grid           grid;
-  Vec<double, 3> origin{};
-};
-
 /** As in ITK's WarpImageFilter, the output at a point p is the input at p + field(p). Pixels are scalars. */
 struct WarpParameters
 {

@@ -10,6 +10,10 @@ namespace itk::CudaFeatures::detail
  * the scratch, so a kernel need not be compiled for every type. */
 CudaImageFeatures_EXPORT Job
 Converting(const Job & job, ScalarType inputType, ScalarType outputType);
+
+/** Queues a cast between two volumes of one size that are on the device. */
+CudaImageFeatures_EXPORT void
+QueueCast(const Volume & from, const Volume & to, Stream stream);
 } // namespace itk::CudaFeatures::detail
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef CudaImageFeatures_detail_Executor_h
 #define CudaImageFeatures_detail_Executor_h
 
+#include "CudaImageFeatures/detail/Footprint.h"
 #include "CudaImageFeatures/detail/Volume.h"
 
 #include <functional>
@@ -14,8 +15,10 @@ struct Piece
 {
   /** The outputs hold this box. */
   Box region;
-  /** The inputs hold this box, which is the region and its halo. */
-  Box                 inputBox;
+  /** The inputs hold this box, which is the region and its halo. With footprints, it is the first of `inputBoxes`. */
+  Box inputBox;
+  /** What each input holds. */
+  std::vector<Box>    inputBoxes;
   std::vector<void *> inputs;
   std::vector<void *> outputs;
   void *              scratch;
@@ -29,12 +32,16 @@ struct Piece
   }
 };
 
-/** Work that can be done piece by piece. All inputs share one box. */
+/** Work that can be done piece by piece. */
 struct Job
 {
   Box                 region{};
   std::vector<Volume> inputs;
   std::vector<Volume> outputs;
+  /** With none, all inputs share one box on the outputs' grid, and a piece needs its own pixels and `radius` more.
+   * Otherwise each input has one, and a box of its own. A piece then gets the whole of an input that is on the device.
+   */
+  std::vector<Footprint> footprints;
   /** Whether `compute` reads the outputs too. */
   bool         updatesOutputs = false;
   Extent       radius{};
@@ -42,7 +49,7 @@ struct Job
   Vec<bool, 3> canCut{ true, true, true };
   /** Pieces start a multiple of this from the region's start. */
   Extent grain{ 1, 1, 1 };
-  /** Returns the scratch for a piece whose input box is at most this size. */
+  /** Returns the scratch for a piece whose input box, or with footprints whose region, is at most this size. */
   std::function<std::size_t(const Extent &)> scratchBytes;
   /** With nothing to transfer, the job is cut only to keep the scratch within this. */
   std::size_t residentBytes = std::size_t{ 512 } << 20;

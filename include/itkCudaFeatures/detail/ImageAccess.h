@@ -18,6 +18,25 @@ namespace itk::CudaFeatures::detail
 template <typename TImage>
 using ImageComponent = KernelType<typename NumericTraits<typename TImage::PixelType>::ValueType>;
 
+/** Has the type of a filter's input or, for a source, of its output. */
+template <typename TFilter, typename = void>
+struct FirstImage : std::false_type
+{
+  using Type = typename TFilter::OutputImageType;
+};
+
+template <typename TFilter>
+struct FirstImage<TFilter, std::void_t<typename TFilter::InputImageType>> : std::true_type
+{
+  using Type = typename TFilter::InputImageType;
+};
+
+template <typename TFilter>
+using FirstImageOf = typename FirstImage<TFilter>::Type;
+
+template <typename TFilter>
+inline constexpr bool ReadsImage = FirstImage<TFilter>::value;
+
 template <typename TImage>
 struct RequireScalarPixels
 {

@@ -28,6 +28,26 @@ BoxOfInputs(const Job & job)
 
 PieceStorage::PieceStorage(const Job & job, const Extent & pieceSize)
 {
+  Extent scratchSize = pieceSize;
+  if (job.footprints.empty())
+  {
+    scratchSize = AddInputsWithHalo(job, pieceSize);
+  }
+  else
+  {
+    AddFootprints(job, pieceSize);
+  }
+  for (const Volume & output : job.outputs)
+  {
+    const bool direct = output.IsOnDevice() && IsContiguous(pieceSize, output.box.size);
+    outputs.push_back(direct ? InPlace : Add(PixelCount(pieceSize) * output.pixel.Bytes()));
+  }
+  scratch = Add(job.scratchBytes ? job.scratchBytes(scratchSize) : 0);
+}
+
+Extent
+PieceStorage::AddInputsWithHalo(const Job & job, const Extent & pieceSize)
+{
   const Extent & whole = BoxOfInputs(job).size;
   Extent         inputSize = pieceSize;
   bool           wraps = false;
@@ -43,12 +63,18 @@ PieceStorage::PieceStorage(const Job & job, const Extent & pieceSize)
                         (pieceSize[1] == whole[1] || inputSize[2] == 1);
     inputs.push_back(direct ? InPlace : Add(PixelCount(inputSize) * input.pixel.Bytes()));
   }
-  for (const Volume & output : job.outputs)
+  return inputSize;
+}
+
+void
+PieceStorage::AddFootprints(const Job & job, const Extent & pieceSize)
+{
+  for (std::size_t i = 0; i < job.inputs.size(); ++i)
   {
-    const bool direct = output.IsOnDevice() && IsContiguous(pieceSize, output.box.size);
-    outputs.push_back(direct ? InPlace : Add(PixelCount(pieceSize) * output.pixel.Bytes()));
+    const Volume & input = job.inputs[i];
+    const Extent   size = job.footprints.at(i).MostFor(pieceSize, input.box.size);
+    inputs.push_back(input.IsOnDevice() ? InPlace : Add(PixelCount(size) * input.pixel.Bytes()));
   }
-  scratch = Add(job.scratchBytes ? job.scratchBytes(inputSize) : 0);
 }
 
 std::size_t
@@ -58,21 +84,30 @@ PieceStorage::Add(std::size_t count)
 }
 
 Box
-InputBoxOf(const Job & job, const Box & region)
+InputBoxOf(const Job & job, std::size_t input, const Box & region)
 {
-  return InputFor(region, job.radius, job.periodic, BoxOfInputs(job));
+  if (job.footprints.empty())
+  {
+    return InputFor(region, job.radius, job.periodic, BoxOfInputs(job));
+  }
+  const Volume & volume = job.inputs[input];
+  return volume.IsOnDevice() ? volume.box : job.footprints[input].Of(region, volume.box);
 }
 
 JobPlan
 PlanJob(const Job & job, int threads, std::size_t budget)
 {
   std::size_t transferBytes = 0;
-  for (const auto * volumes : { &job.inputs, &job.outputs })
+  const auto  count = [&transferBytes](const Volume & volume, const Box & part) {
+    transferBytes += volume.IsOnDevice() ? 0 : PixelCount(part.size) * volume.pixel.Bytes();
+  };
+  for (std::size_t i = 0; i < job.inputs.size(); ++i)
   {
-    for (const Volume & volume : *volumes)
-    {
-      transferBytes += volume.IsOnDevice() ? 0 : PixelCount(job.region.size) * volume.pixel.Bytes();
-    }
+    count(job.inputs[i], job.footprints.empty() ? job.region : InputBoxOf(job, i, job.region));
+  }
+  for (const Volume & output : job.outputs)
+  {
+    count(output, job.region);
   }
   const std::size_t lanes = transferBytes == 0 ? 1 : std::clamp(threads, 1, MostLanesOfAnUpdate);
   const std::size_t target =

@@ -24,6 +24,13 @@ public:
   std::size_t                  bytes = 0;
 
 private:
+  /** Returns the size of the inputs' box. */
+  Extent
+  AddInputsWithHalo(const Job & job, const Extent & pieceSize);
+
+  void
+  AddFootprints(const Job & job, const Extent & pieceSize);
+
   std::size_t
   Add(std::size_t count);
 };
@@ -39,9 +46,9 @@ struct JobPlan
 CudaImageFeatures_EXPORT JobPlan
 PlanJob(const Job & job, int threads, std::size_t budget);
 
-/** What the inputs of a piece hold. */
+/** What an input of a piece holds. */
 Box
-InputBoxOf(const Job & job, const Box & region);
+InputBoxOf(const Job & job, std::size_t input, const Box & region);
 
 /** Loads a piece, queues its kernels, calls `queued` and stores it. */
 template <typename TLane, typename TQueued>
@@ -68,12 +75,12 @@ RunPiece(const Job &          job,
     return compact;
   };
 
-  Piece piece{
-    region, InputBoxOf(job, region), {}, {}, static_cast<char *>(memory) + storage.scratch, lane.GetStream()
-  };
+  Piece piece{ region,          InputBoxOf(job, 0, region), {}, {}, {}, static_cast<char *>(memory) + storage.scratch,
+               lane.GetStream() };
   for (std::size_t i = 0; i < job.inputs.size(); ++i)
   {
-    piece.inputs.push_back(place(job.inputs[i], piece.inputBox, storage.inputs[i], true));
+    piece.inputBoxes.push_back(InputBoxOf(job, i, region));
+    piece.inputs.push_back(place(job.inputs[i], piece.inputBoxes[i], storage.inputs[i], true));
   }
   for (std::size_t i = 0; i < job.outputs.size(); ++i)
   {

@@ -78,7 +78,7 @@ ThreadedExecutor::Run(const Job & original) const
   };
   for (std::size_t i = 0; i < job.inputs.size(); ++i)
   {
-    stage(job.inputs[i], InputBoxOf(job, job.region), plan.storage.inputs[i], true);
+    stage(job.inputs[i], InputBoxOf(job, i, job.region), plan.storage.inputs[i], true);
   }
   for (std::size_t i = 0; i < job.outputs.size(); ++i)
   {

@@ -60,6 +60,13 @@ Run(const Executor & executor, const CastParameters &, const Volume & input, con
   RunPointwise(executor, input, output, [](auto zero) { return CastOperator<decltype(zero)>{}; });
 }
 
+void
+QueueCast(const Volume & from, const Volume & to, Stream stream)
+{
+  LaunchCast(
+    { from.data, from.pixel.type }, { to.data, to.pixel.type }, PixelCount(to.box.size) * to.pixel.components, stream);
+}
+
 Job
 Converting(const Job & job, ScalarType inputType, ScalarType outputType)
 {

@@ -6,7 +6,7 @@
 #include "CudaImageFeatures/detail/Exponents.h"
 #include "CudaImageFeatures/detail/RealTypes.h"
 #include "core/registration/FieldOperators.h"
-#include "core/registration/Placement.h"
+#include "core/sampling/Placement.h"
 
 namespace itk::CudaFeatures::detail
 {

@@ -2,7 +2,8 @@
 #ifndef CudaImageFeatures_src_FieldOperators_h
 #define CudaImageFeatures_src_FieldOperators_h
 
-#include "core/registration/Placement.h"
+#include "CudaImageFeatures/Warp.h"
+#include "core/sampling/Placement.h"
 
 // Per-pixel code for displacement fields. An operator is called with a pixel's index and its offset in pixels.
 namespace itk::CudaFeatures::detail

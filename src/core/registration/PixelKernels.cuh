@@ -3,7 +3,7 @@
 #define CudaImageFeatures_src_PixelKernels_cuh
 
 #include "core/execution/Reduction.cuh"
-#include "core/registration/Sampling.h"
+#include "core/sampling/Sampling.h"
 #include "core/registration/Tuning.h"
 
 // Kernels for operators that hold their own images and read them wherever a field points, so that no tile would do.

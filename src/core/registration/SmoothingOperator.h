@@ -3,7 +3,7 @@
 #define CudaImageFeatures_src_SmoothingOperator_h
 
 #include "CudaImageFeatures/Demons.h"
-#include "core/registration/Sampling.h"
+#include "core/sampling/Sampling.h"
 #include "core/registration/Tuning.h"
 
 namespace itk::CudaFeatures::detail

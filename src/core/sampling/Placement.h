@@ -2,8 +2,9 @@
 #ifndef CudaImageFeatures_src_Placement_h
 #define CudaImageFeatures_src_Placement_h
 
-#include "CudaImageFeatures/Warp.h"
-#include "core/registration/Sampling.h"
+#include "CudaImageFeatures/PlacedGrid.h"
+#include "CudaImageFeatures/detail/Volume.h"
+#include "core/sampling/Sampling.h"
 
 // These functions turn the geometry and the volumes of a call into what the operators take, on the host.
 namespace itk::CudaFeatures::detail
