@@ -62,6 +62,13 @@ cuda_features_add_family(Registration USES Separable SOURCES
   registration/Fields.cxx
   registration/Passes.cu
   registration/Warp.cxx)
+cuda_features_add_family(Resampling SOURCES
+  resampling/Kernels.cu
+  resampling/OnHost.cxx
+  resampling/Prefilter.cu
+  resampling/Resample.cxx
+  resampling/Route.cxx
+  resampling/Validation.cxx)
 cuda_features_add_family(Separable SOURCES separable/Taps.cxx STENCILS separable/Convolution.cu)
 cuda_features_add_family(Sharpening SOURCES sharpening/Sharpening.cu USES Gaussian Laplacian)
 cuda_features_add_family(Sobel SOURCES stencil/ShearedSobel.cu OPERATOR SobelOperator)

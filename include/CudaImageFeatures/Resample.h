@@ -32,7 +32,7 @@ struct Interpolation
   };
 
   /** No interpolation reads more pixels along an axis. */
-  static constexpr int MostTaps = 64;
+  static constexpr int MostTaps = 32;
 
   Kind kind = Kind::Linear;
 

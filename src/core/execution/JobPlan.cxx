@@ -112,11 +112,9 @@ PlanJob(const Job & job, int threads, std::size_t budget)
   const std::size_t lanes = transferBytes == 0 ? 1 : std::clamp(threads, 1, MostLanesOfAnUpdate);
   const std::size_t target =
     transferBytes == 0 ? job.residentBytes : std::clamp(transferBytes / lanes, LeastPieceBytes, MostPieceBytes);
-  const PieceRules rules{ job.region.size,
-                          job.radius,
-                          job.canCut,
-                          [&job](const Extent & size) { return PieceStorage(job, size).bytes; },
-                          job.grain };
+  const PieceRules rules{ job.region.size, job.radius,
+                          job.canCut,      [&job](const Extent & size) { return PieceStorage(job, size).bytes; },
+                          job.grain,       !job.footprints.empty() };
   const Extent     size = ChoosePieceSize(rules, std::min(target, std::max(budget / lanes, LeastPieceBytes)), budget);
 
   JobPlan           plan{ CutIntoPieces(job.region, size), PieceStorage(job, size), 1 };

@@ -2,6 +2,7 @@
 #include "core/execution/Pieces.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <optional>
 
@@ -33,6 +34,43 @@ AxisToCut(const PieceRules & rules, const Extent & size, const Extent & least)
     }
   }
   return std::nullopt;
+}
+
+/** Halves whichever axis saves most. A cut that saves little multiplies the transfers, so only the budget forces one.
+ */
+Extent
+CutByFootprints(const PieceRules & rules, std::size_t targetBytes, std::size_t budgetBytes)
+{
+  constexpr double WorthwhileShare = 0.6;
+  // Longer runs of memory are quicker to copy, so an inner axis must save more.
+  constexpr Vec<double, 3> Handicap{ 1.1, 1.02, 1 };
+  Extent                   size = rules.size;
+  for (std::size_t bytes = rules.bytes(size); bytes > targetBytes; bytes = rules.bytes(size))
+  {
+    Extent best = size;
+    double leastCost = HUGE_VAL;
+    for (const unsigned int axis : { 2U, 1U, 0U })
+    {
+      Extent cut = size;
+      cut[axis] = Halved(rules, size, axis);
+      const double cost = Handicap[axis] * static_cast<double>(rules.bytes(cut));
+      if (rules.canCut[axis] && cut[axis] < size[axis] && cost < leastCost)
+      {
+        best = cut;
+        leastCost = cost;
+      }
+    }
+    if (bytes <= budgetBytes && leastCost > WorthwhileShare * static_cast<double>(bytes))
+    {
+      break;
+    }
+    if (best == size)
+    {
+      throw OutOfMemoryError(bytes, budgetBytes);
+    }
+    size = best;
+  }
+  return size;
 }
 
 /** Calls `visit(start, length)` for the parts of a range that wraps around an axis of `size`. */
@@ -76,6 +114,10 @@ AppendRun(std::vector<Strip> & strips, std::size_t offset, std::size_t bytes)
 Extent
 ChoosePieceSize(const PieceRules & rules, std::size_t targetBytes, std::size_t budgetBytes)
 {
+  if (rules.hasFootprints)
+  {
+    return CutByFootprints(rules, std::min(targetBytes, budgetBytes), budgetBytes);
+  }
   Extent     size = rules.size;
   const auto cutUntil = [&](std::size_t bytes, const Extent & least) {
     while (rules.bytes(size) > bytes)

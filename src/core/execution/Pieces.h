@@ -20,6 +20,8 @@ struct PieceRules
   std::function<std::size_t(const Extent &)> bytes;
   /** A cut leaves a multiple of this. */
   Extent grain{ 1, 1, 1 };
+  /** Whether a piece reads a box whose shape is not its own, so that only `bytes` can tell which cut is best. */
+  bool hasFootprints = false;
 };
 
 /** The size of a piece: about `targetBytes` where the halo stays a small share, and never above `budgetBytes`.

@@ -38,13 +38,21 @@ IndexPerDisplacement(const Grid & grid)
   return inverse;
 }
 
-/** Maps the pixels of `fromBox` to positions in `toBox`, both counted from the box's start. */
+/** Takes x to matrix x + offset. */
+struct AffineMap
+{
+  Matrix<double, 3> matrix = Identity<double, 3>();
+  Vec<double, 3>    offset{};
+};
+
+/** The kernels' form of a map from the pixels of an image of that size to continuous indices. There is none if it
+ * reaches further than FarthestIndex, or is not finite. */
 template <typename TReal, unsigned int VDimension>
-GridMap<TReal, VDimension>
-MapBetween(const PlacedGrid & from, const Box & fromBox, const PlacedGrid & to, const Box & toBox)
+std::optional<GridMap<TReal, VDimension>>
+ToGridMap(const AffineMap & toIndex, const Extent & size, const Matrix<double, 3> & indexPerDisplacement)
 {
   using Map = GridMap<TReal, VDimension>;
-  // Grids that agree to this, in pixels, differ by the rounding of these very sums.
+  // Grids that agree to this, in pixels, differ by the rounding of the sums that made the map.
   constexpr double Rounding = 1e-12;
   const auto       toCoordinate = [](double value) -> typename Map::Coordinate {
     if constexpr (Map::IsFixedPoint)
@@ -56,36 +64,57 @@ MapBetween(const PlacedGrid & from, const Box & fromBox, const PlacedGrid & to, 
       return value;
     }
   };
-  const Matrix<double, 3> inverse = IndexPerDisplacement(to.grid);
-  Map                     map{};
+  Map map{};
   map.isShift = true;
   for (unsigned int axis = 0; axis < VDimension; ++axis)
   {
-    double first = -static_cast<double>(toBox.start[axis]);
-    double reach = 0;
+    const double first = toIndex.offset[axis];
+    double       reach = 0;
     for (unsigned int along = 0; along < VDimension; ++along)
     {
-      double perIndex = 0;
-      for (unsigned int physical = 0; physical < VDimension; ++physical)
-      {
-        perIndex += inverse[axis][physical] * from.grid.direction[physical][along] * from.grid.spacing[along];
-      }
-      first += inverse[axis][along] * (from.origin[along] - to.origin[along]) +
-               perIndex * static_cast<double>(fromBox.start[along]);
-      reach += std::abs(perIndex) * static_cast<double>(fromBox.size[along]);
+      const double perIndex = toIndex.matrix[axis][along];
+      reach += std::abs(perIndex) * static_cast<double>(size[along]);
       map.isShift = map.isShift && std::abs(perIndex - (axis == along ? 1 : 0)) < Rounding;
       map.perIndex[axis][along] = toCoordinate(perIndex);
-      map.perDisplacement[axis][along] = static_cast<TReal>(inverse[axis][along]);
+      map.perDisplacement[axis][along] = static_cast<TReal>(indexPerDisplacement[axis][along]);
     }
     if (!(std::abs(first) + reach <= FarthestIndex))
     {
-      throw UnavailableError("The images are more than " + std::to_string(FarthestIndex) + " pixels apart.");
+      return std::nullopt;
     }
     map.isShift = map.isShift && std::abs(first - std::round(first)) < Rounding;
     map.shift[axis] = static_cast<int>(std::round(first));
     map.first[axis] = toCoordinate(first);
   }
   return map;
+}
+
+/** Maps the pixels of `fromBox` to positions in `toBox`, both counted from the box's start. */
+template <typename TReal, unsigned int VDimension>
+GridMap<TReal, VDimension>
+MapBetween(const PlacedGrid & from, const Box & fromBox, const PlacedGrid & to, const Box & toBox)
+{
+  const Matrix<double, 3> inverse = IndexPerDisplacement(to.grid);
+  AffineMap               toIndex{ {}, {} };
+  for (unsigned int axis = 0; axis < VDimension; ++axis)
+  {
+    toIndex.offset[axis] = -static_cast<double>(toBox.start[axis]);
+    for (unsigned int along = 0; along < VDimension; ++along)
+    {
+      double & perIndex = toIndex.matrix[axis][along];
+      for (unsigned int physical = 0; physical < VDimension; ++physical)
+      {
+        perIndex += inverse[axis][physical] * from.grid.direction[physical][along] * from.grid.spacing[along];
+      }
+      toIndex.offset[axis] += inverse[axis][along] * (from.origin[along] - to.origin[along]) +
+                              perIndex * static_cast<double>(fromBox.start[along]);
+    }
+  }
+  if (const auto map = ToGridMap<TReal, VDimension>(toIndex, fromBox.size, inverse))
+  {
+    return *map;
+  }
+  throw UnavailableError("The images are more than " + std::to_string(FarthestIndex) + " pixels apart.");
 }
 
 template <typename TReal, unsigned int VDimension, int VComponents = 1>

@@ -139,12 +139,30 @@ struct Sample
   TReal change;
 };
 
+/** The pixels that a linear interpolation blends. Corner 0 is the nearest, and each bit of a corner is a step. */
+template <typename TReal, unsigned int VDimension>
+struct Cell
+{
+  const TReal *          nearest;
+  PixelIndex<VDimension> steps;
+
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE int
+  OffsetOf(int corner) const
+  {
+    return (corner & 1) * steps[0] + (corner >> 1 & 1) * steps[1] + (corner >> 2) * steps[VDimension - 1];
+  }
+};
+
+/** With this, a Sampler's number of components is a run-time value. */
+inline constexpr int AnyComponents = 0;
+
 /** An image with VComponents adjacent components. It repeats its edge, so that no position reads outside it. */
 template <typename TReal, unsigned int VDimension, int VComponents = 1>
 struct Sampler
 {
   const TReal *          pixels;
   PixelIndex<VDimension> size;
+  int                    components = VComponents;
 
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE bool
   Contains(const Position<TReal, VDimension> & position) const
@@ -158,11 +176,11 @@ struct Sampler
     return inside;
   }
 
-  /** Interpolates linearly. A neighbour with no weight is not read, so that it may hold anything. */
-  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Sample<TReal>
-  Interpolate(const Position<TReal, VDimension> & position, int component = 0) const
+  /** A neighbour with no weight is left out, so that it may hold anything. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Cell<TReal, VDimension>
+                                              CellAt(const Position<TReal, VDimension> & position) const
   {
-    constexpr int          Corners = 1 << VDimension;
+    const int              stride = VComponents == AnyComponents ? components : VComponents;
     PixelIndex<VDimension> index{};
     PixelIndex<VDimension> steps{};
     ITK_CUDA_FEATURES_UNROLL
@@ -171,15 +189,23 @@ struct Sampler
       const int side = position.fraction[axis] > 0 ? 1 : position.fraction[axis] < 0 ? -1 : 0;
       index[axis] = Clamp(position.nearest[axis], 0, size[axis] - 1);
       steps[axis] =
-        (Clamp(position.nearest[axis] + side, 0, size[axis] - 1) - index[axis]) * PitchOf(axis, size) * VComponents;
+        (Clamp(position.nearest[axis] + side, 0, size[axis] - 1) - index[axis]) * PitchOf(axis, size) * stride;
     }
-    const TReal * nearest = pixels + OffsetOf(index, size) * VComponents;
+    return { pixels + OffsetOf(index, size) * stride, steps };
+  }
+
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Sample<TReal>
+  Interpolate(const Position<TReal, VDimension> & position, int component = 0) const
+  {
+    constexpr int Corners = 1 << VDimension;
+    const auto    cell = CellAt(position);
+    const TReal * nearest = cell.nearest;
     TReal         changes[Corners]{};
     int           offset = 0;
     ITK_CUDA_FEATURES_UNROLL
     for (int corner = 1; corner < Corners; ++corner)
     {
-      offset = (corner & 1) * steps[0] + (corner >> 1 & 1) * steps[1] + (corner >> 2) * steps[VDimension - 1];
+      offset = cell.OffsetOf(corner);
       changes[corner] = (nearest + offset)[component] - nearest[component];
     }
     ITK_CUDA_FEATURES_UNROLL
