@@ -11,12 +11,14 @@ itk_module(CudaImageFeatures
     ITKDisplacementField
     ITKImageFeature
     ITKImageFilterBase
+    ITKImageFunction
     ITKImageGradient
     ITKImageGrid
     ITKImageIntensity
     ITKPDEDeformableRegistration
     ITKSmoothing
     ITKThresholding
+    ITKTransform
   TEST_DEPENDS
     ITKGoogleTest
     ITKIOMeta

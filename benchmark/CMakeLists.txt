@@ -6,6 +6,7 @@ add_executable(CudaImageFeaturesBenchmark
   GaussianBenchmarks.cxx
   HostBenchmarks.cxx
   Report.cxx
+  ResamplingBenchmarks.cxx
   Textbook.cu
 )
 cuda_features_set_compile_options(CudaImageFeaturesBenchmark)

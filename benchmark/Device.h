@@ -100,6 +100,8 @@ void
 AddGaussianBenchmarks();
 void
 AddFilterBenchmarks();
+void
+AddResamplingBenchmarks();
 } // namespace bench
 
 #endif

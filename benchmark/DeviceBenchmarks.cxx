@@ -91,5 +91,6 @@ AddDeviceBenchmarks()
   AddDiscreteGaussian();
   AddGaussianBenchmarks();
   AddFilterBenchmarks();
+  AddResamplingBenchmarks();
 }
 } // namespace bench

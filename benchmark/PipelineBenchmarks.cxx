@@ -3,8 +3,7 @@
 #include "itkCudaImageFeaturesFactory.h"
 #include "itkImageFileReader.h"
 #include "itkNiftiImageIO.h"
-#include "itkResampleImageFilter.h"
-#include "support/Pipelines.h"
+#include "support/ResamplingPipelines.h"
 
 // Whole programs in plain ITK, with new filters each time. Only the factory's registration differs.
 namespace bench
@@ -45,20 +44,46 @@ enum class Setup
   ReleaseFlags
 };
 
-template <typename TProgram>
+template <typename TImage>
+typename TImage::Pointer
+HeadOf()
+{
+  typename TImage::Pointer head = pipelines::ResultOf(pipelines::After<itk::CastImageFilter<Shorts, TImage>>(Head()));
+  head->DisconnectPipeline();
+  return head;
+}
+
+/** The global flag would take the pixels of an input too, so each run gets an image of its own over them. */
+template <typename TImage>
+itk::SmartPointer<TImage>
+Over(const itk::SmartPointer<TImage> & image)
+{
+  auto own = TImage::New();
+  own->Graft(image);
+  return own;
+}
+
+/** Registers the head with itself, moved by a few voxels. */
 void
-AddPipeline(const std::string & what, TProgram program, double faster)
+RegisterWithItself(const pipelines::Floats::Pointer & head)
+{
+  const auto moving = Over(head);
+  moving->SetOrigin(head->GetOrigin() + itk::MakeVector(2.3, -1.6, 1.2));
+  pipelines::Registered(head, moving, 20);
+}
+
+template <typename TImage = Shorts, typename TProgram>
+void
+AddPipeline(const std::string & what, TProgram program, double faster, bool isSlow = true)
 {
   const auto prepare = [program](Setup setup) {
     return [program, setup]() -> Timed {
-      Timed timed = [program, setup, head = Head()](std::string &) {
+      Timed timed = [program, setup, head = HeadOf<TImage>()](std::string &) {
         if (setup != Setup::ITK)
         {
           itk::CudaImageFeaturesFactory::RegisterOneFactory();
         }
-        // The global flag would take the pixels of the input too, so each run gets an image of its own over them.
-        const auto input = Shorts::New();
-        input->Graft(head);
+        const auto input = Over(head);
         itk::DataObject::SetGlobalReleaseDataFlag(setup == Setup::ReleaseFlags);
         const double seconds = Seconds([&] { program(input); });
         itk::DataObject::GlobalReleaseDataFlagOff();
@@ -77,7 +102,7 @@ AddPipeline(const std::string & what, TProgram program, double faster)
       9,
       prepare(Setup::ReleaseFlags),
       { { Target::Kind::Faster, 0, "ITK/" + what } });
-  Add("ITK/" + what, faster < 40 ? 5 : 1, prepare(Setup::ITK));
+  Add("ITK/" + what, isSlow ? 1 : 5, prepare(Setup::ITK));
 }
 } // namespace
 
@@ -87,6 +112,10 @@ AddPipelineBenchmarks()
   AddPipeline("cast, curvature diffusion, Gaussian magnitude, sigmoid", pipelines::EdgePotential, 40);
   AddPipeline("cast, gradient diffusion, magnitude, rescale", pipelines::Ridges, 40);
   AddPipeline("cast, curvature flow, objectness, rescale, threshold", pipelines::Vessels, 40);
-  AddPipeline("median, unsharp mask, windowing", pipelines::Display, 10);
+  AddPipeline("median, unsharp mask, windowing", pipelines::Display, 10, false);
+  AddPipeline<pipelines::Bytes>("cast, resample by cubic B-spline, turned", pipelines::CubicTurned, 50, false);
+  AddPipeline<pipelines::Bytes>("resample bytes linearly, turned", pipelines::LinearTurned, 4, false);
+  AddPipeline<pipelines::Bytes>("resample bytes by nearest neighbour", pipelines::NearestStraight, 2, false);
+  AddPipeline<pipelines::Floats>("histogram matching, Demons on 3 levels of 20", RegisterWithItself, 30);
 }
 } // namespace bench

@@ -88,6 +88,7 @@ if(CudaImageFeatures_BUILD_FILTERS)
     itk/Work.cxx
     USES Base)
   cuda_features_add_part(filter_contents LinkedITK itk/DiscreteKernels.cxx itk/LinkedITK.cxx USES Separable)
+  cuda_features_add_part(filter_contents Transforms itk/Interpolators.cxx itk/Transforms.cxx USES Resampling)
   if(CudaImageFeatures_BUILD_FACTORY)
     cuda_features_add_part(factory_contents Entries
       factory/Integers2D.cxx

@@ -9,6 +9,7 @@
 #include "factory/MeasureEntries.h"
 #include "factory/NeighborhoodEntries.h"
 #include "factory/RegistrationEntries.h"
+#include "factory/ResamplingEntries.h"
 #include "factory/SmoothingEntries.h"
 #include "itkCudaImageFeaturesFactory.h"
 
@@ -24,6 +25,7 @@ using EntriesOfType = Join<typename DiffusionEntries<T, VDimension>::Type,
                            typename MeasureEntries<T, VDimension>::Type,
                            typename NeighborhoodEntries<T, VDimension>::Type,
                            typename RegistrationEntries<T, VDimension>::Type,
+                           typename ResamplingEntries<T, VDimension>::Type,
                            typename SmoothingEntries<T, VDimension>::Type>;
 
 template <typename TFilter>

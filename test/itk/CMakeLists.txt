@@ -21,6 +21,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   GradientTest.cxx
   HessianMeasureTest.cxx
   IntensityTest.cxx
+  InterpolatorTest.cxx
   LargeTest.cxx
   LocalErrorTest.cxx
   NeighborhoodTest.cxx
@@ -30,8 +31,10 @@ cuda_features_add_tests(CudaImageFeaturesTests
   RecursionTest.cxx
   RegistrationOperatorTest.cxx
   RegressionTest.cxx
+  ResampleTest.cxx
   SmoothingTest.cxx
   TransferTest.cxx
+  TransformTest.cxx
   VectorFieldTest.cxx
   WarpTest.cxx
   WorkTest.cxx

@@ -89,8 +89,7 @@ struct CoordinateTables
   {
     if (isAligned)
     {
-      const int along = follows[axis];
-      return values[static_cast<int>(axis) * longestAxis + (along == 0 ? index[0] : along == 1 ? index[1] : index[2])];
+      return values[static_cast<int>(axis) * longestAxis + Pick(index, follows[axis])];
     }
     const double * ofRow =
       values + outputSize[0] + ValuesOfARow * (index[1] + std::int64_t{ outputSize[1] } * index[2]);

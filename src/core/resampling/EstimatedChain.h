@@ -27,6 +27,12 @@ Narrowed(double value)
   return narrow;
 }
 
+ITK_CUDA_FEATURES_HOST_DEVICE float
+Narrowed(float value)
+{
+  return value;
+}
+
 struct Displacement
 {
   Vec<float, 3> vector;
@@ -102,52 +108,77 @@ private:
     }
     else if (depth > 0)
     {
-      field.splineOrder <= 1 ? AddTaps<1>(field, position, doubt, displacement)
-                             : AddTaps<3>(field, position, doubt, displacement);
+      const auto add = [&](auto zero) {
+        using Stored = decltype(zero);
+        field.splineOrder <= 1 ? AddTaps<Stored, 1>(field, position, doubt, displacement)
+                               : AddTaps<Stored, 3>(field, position, doubt, displacement);
+      };
+      field.holdsDoubles ? add(0.0) : add(0.0F);
     }
   }
 
-  template <int VMostOrder>
+  template <typename TStored, int VMostOrder>
   ITK_CUDA_FEATURES_HOST_DEVICE static void
   AddTaps(const ExactField & field, const Position<float, 3> & position, float doubt, Displacement & displacement)
   {
+    constexpr int Taps = VMostOrder + 1;
     using Weights = SplineWeights<float, VMostOrder>;
-    const Window & window = field.window;
-    const int      order = Max(field.splineOrder, 1);
-    const Weights  x(order, position.nearest[0], position.fraction[0]);
-    const Weights  y(order, position.nearest[1], position.fraction[1]);
-    const Weights  z(window.components == 3 ? order : 0, position.nearest[2], position.fraction[2]);
-    const auto     vectorAt = [&](const Index & index) -> Vec<float, 3> {
-      const std::int64_t offset = window.OffsetNear(index);
-      const auto         component = [&](int i) {
-        return field.holdsDoubles ? Narrowed(static_cast<const double *>(window.pixels)[offset + i])
-                                              : static_cast<const float *>(window.pixels)[offset + i];
-      };
-      return { component(0), component(1), window.components == 3 ? component(2) : 0 };
+    const Window  window = field.window;
+    const bool    isFlat = window.components == 2;
+    const int     order = VMostOrder == 1 ? 1 : field.splineOrder;
+    const Weights x(order, position.nearest[0], position.fraction[0]);
+    const Weights y(order, position.nearest[1], position.fraction[1]);
+    const Weights z(isFlat ? 0 : order, position.nearest[2], position.fraction[2]);
+    const auto *  vectors = static_cast<const TStored *>(window.pixels);
+    const auto    read = [isFlat](const TStored * vector) -> Vec<float, 3> {
+      return { Narrowed(vector[0]), Narrowed(vector[1]), isFlat ? 0 : Narrowed(vector[2]) };
     };
-    const Vec<float, 3> nearest = vectorAt(position.nearest);
+    const Vec<float, 3> nearest = read(vectors + window.OffsetNear(position.nearest));
     Vec<float, 3>       change{};
     float               spread = 0;
-    ITK_CUDA_FEATURES_KEEP_LOOP
-    for (int row = 0; row < (VMostOrder + 1) * (VMostOrder + 1); ++row)
-    {
-      const int   j = row % (VMostOrder + 1);
-      const int   k = row / (VMostOrder + 1);
-      const float rowWeight = y.weights[j] * z.weights[k];
+    const auto          add = [&](float weight, const TStored * at) {
+      const Vec<float, 3> vector = read(at);
       ITK_CUDA_FEATURES_UNROLL
-      for (int i = 0; i <= VMostOrder; ++i)
+      for (unsigned int c = 0; c < 3; ++c)
       {
-        const float weight = x.weights[i] * rowWeight;
+        change[c] += weight != 0 ? weight * (vector[c] - nearest[c]) : 0;
+        spread = std::fmax(spread, std::fabs(vector[c] - nearest[c]));
+      }
+    };
+    Vec<int, Taps> columns{};
+    Vec<int, Taps> rows{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (int i = 0; i < Taps; ++i)
+    {
+      columns[i] = window.Near(x.first + i, 0) * window.components;
+      rows[i] = window.Near(y.first + i, 1) * window.size[0] * window.components;
+    }
+    ITK_CUDA_FEATURES_KEEP_LOOP
+    for (int k = 0; k < Taps; ++k)
+    {
+      const TStored * slice =
+        vectors + std::int64_t{ window.Near(z.first + k, 2) } * (PitchOf(2, window.size) * window.components);
+      const float sliceWeight = z.At(k);
+      ITK_CUDA_FEATURES_UNROLL
+      for (int tap = 0; tap < Taps * Taps; ++tap)
+      {
+        const float weight = x.weights[tap % Taps] * y.weights[tap / Taps] * sliceWeight;
         if (weight != 0)
         {
-          const Vec<float, 3> vector = vectorAt({ x.first + i, y.first + j, z.first + k });
-          ITK_CUDA_FEATURES_UNROLL
-          for (unsigned int c = 0; c < 3; ++c)
-          {
-            change[c] += weight * (vector[c] - nearest[c]);
-            spread = std::fmax(spread, std::fabs(vector[c] - nearest[c]));
-          }
+          add(weight, slice + (rows[tap / Taps] + columns[tap % Taps]));
         }
+      }
+    }
+    // A point that is in doubt may lie on the other side of a pixel, where the slope is another.
+    constexpr float HarmlessDoubt = 1e-6F;
+    ITK_CUDA_FEATURES_KEEP_LOOP
+    for (int side = 0; VMostOrder == 1 && doubt > HarmlessDoubt && side < 6; ++side)
+    {
+      const int  step = side % 2 * 2 - 1;
+      const auto along = [&](int axis) { return position.nearest[axis] + (side / 2 == axis ? step : 0); };
+      if (std::fabs(Pick(position.fraction, side / 2)) <= doubt)
+      {
+        add(0, vectors + window.OffsetNear({ along(0), along(1), along(2) }));
       }
     }
     // This covers the narrowing, the sums here, and the products that turn the displacement into pixels.

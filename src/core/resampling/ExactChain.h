@@ -19,6 +19,14 @@ namespace itk::CudaFeatures::detail
 using Point = Vec<double, 3>;
 using Index = PixelIndex<3>;
 
+/** Indexing by a run-time value would move all around the array out of the registers. */
+template <typename T>
+ITK_CUDA_FEATURES_HOST_DEVICE T
+Pick(const Vec<T, 3> & values, unsigned int axis)
+{
+  return axis == 0 ? values[0] : axis == 1 ? values[1] : values[2];
+}
+
 /** Rounds as a value of ITK's precision type is rounded. */
 struct Precision
 {
@@ -27,7 +35,24 @@ struct Precision
   ITK_CUDA_FEATURES_HOST_DEVICE double
   operator()(double value) const
   {
-    return isSingle ? static_cast<float>(value) : value;
+    if (!isSingle)
+    {
+      return value;
+    }
+#ifdef __CUDA_ARCH__
+    return static_cast<float>(value);
+#else
+    // GCC 12 drops a conversion to float and back when it vectorises two of them.
+    const volatile auto rounded = static_cast<float>(value);
+    return rounded;
+#endif
+  }
+
+  /** On x86, ITK's floor takes a number just below 0 for 0. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE double
+  Floor(double value) const
+  {
+    return value < 0 && value >= (isSingle ? -0x1p-26 : -0x1p-55) ? 0 : std::floor(value);
   }
 };
 
@@ -122,7 +147,7 @@ private:
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Point
   Interpolate(const Point & index, Precision round) const
   {
-    const Point base{ std::floor(index[0]), std::floor(index[1]), std::floor(index[2]) };
+    const Point base{ round.Floor(index[0]), round.Floor(index[1]), round.Floor(index[2]) };
     const Point distance{ round(index[0] - base[0]), round(index[1] - base[1]), round(index[2] - base[2]) };
     const Index first = Cast<int>(base);
     Point       sum{};

@@ -25,10 +25,14 @@ struct Probe
   const Writer<TReal> & writer;
   std::int64_t          offset;
 
+  /** ITK's continuous index. Its rounding can give weight to a field's vector that is not finite and has none in truth.
+   * The position then stands in for it. */
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE double
   Exact(unsigned int axis) const
   {
-    return locator.Exact(index, axis);
+    const double exact = locator.Exact(index, axis);
+    const int    nearest = Pick(imageStart, axis) + Pick(position.nearest, axis);
+    return std::fabs(exact - nearest) < 0.75 ? exact : nearest + static_cast<double>(Pick(position.fraction, axis));
   }
 
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE const TReal *
@@ -87,6 +91,13 @@ struct LinearInterpolator
   operator()(const TProbe & probe) const
   {
     const Position<TReal, 3> position{ probe.position.nearest, snaps ? Vec<TReal, 3>{} : probe.position.fraction };
+    if (probe.image.components == 1)
+    {
+      // Scalars take a fifth fewer instructions where the compiler knows of them.
+      const Sample<TReal> sample = Sampler<TReal, 3>{ probe.image.pixels, probe.image.size }.Interpolate(position);
+      probe.Store(0, sample.nearest + sample.change);
+      return;
+    }
     ITK_CUDA_FEATURES_KEEP_LOOP
     for (int i = 0; i < probe.image.components; ++i)
     {
@@ -157,8 +168,7 @@ struct CubicInterpolator
       for (int k = 0; k < (isFlat ? 1 : Taps); ++k)
       {
         const float * slice = probe.PixelAt({ 0, 0, Mirror(z.first + k, size[2]) });
-        const float   weight = k < 2 ? (k == 0 ? z.weights[0] : z.weights[1]) : (k == 2 ? z.weights[2] : z.weights[3]);
-        sum += (isFlat ? 1 : weight) * sumRows([&](int i, int j) { return slice[rows[j] + columns[i]]; });
+        sum += (isFlat ? 1 : z.At(k)) * sumRows([&](int i, int j) { return slice[rows[j] + columns[i]]; });
       }
     }
     probe.Store(0, sum);
@@ -230,7 +240,7 @@ private:
     {
       const double coordinate = probe.Exact(axis);
       const int    last = probe.image.size[axis] - 1;
-      first[axis] = Clamp(static_cast<int>(std::floor(coordinate)) - probe.imageStart[axis], 0, last);
+      first[axis] = Clamp(static_cast<int>(round.Floor(coordinate)) - probe.imageStart[axis], 0, last);
       distance[axis] = Max(round(coordinate - (first[axis] + probe.imageStart[axis])), 0.0);
       steps[axis] = first[axis] < last ? PitchOf(axis, probe.image.size) : 0;
     }

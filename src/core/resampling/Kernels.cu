@@ -58,12 +58,13 @@ struct Walk
     {
       return;
     }
-    const std::int64_t row = OffsetOf<3>({ 0, y, z }, size);
+    const auto         row = compute.locator.RowOf({ 0, start[1] + y, start[2] + z });
+    const std::int64_t offset = OffsetOf<3>({ 0, y, z }, size);
     const int          end = Min<int>(first + blockDim.x * length, size[0]);
     ITK_CUDA_FEATURES_KEEP_LOOP
     for (int x = first; x < end; x += blockDim.x)
     {
-      compute({ start[0] + x, start[1] + y, start[2] + z }, row + x);
+      compute(row, { start[0] + x, start[1] + y, start[2] + z }, offset + x);
     }
   }
 };

@@ -7,7 +7,7 @@
 
 // A locator finds the position in the input for a pixel of the output, both counted from their volume's start. Its
 // nearest pixel is always ITK's. `Exact` gives ITK's continuous index along an axis, and `Doubt` bounds how far the
-// position is from that.
+// position is from that. What the pixels of a row share is worked out once, by `RowOf`.
 namespace itk::CudaFeatures::detail
 {
 /** Splits ITK's continuous index into a position. For floats it takes only integer instructions. */
@@ -17,7 +17,8 @@ struct PixelRounding
   static constexpr int Unknown = -(1 << 30);
 
   Index inputStart;
-  /** ITK rounds the last number below 1/2 up. These are its bits, on the axes where that decides between pixels. */
+  /** ITK rounds the last number below 1/2 up. These are its bits, on the axes where that decides between pixels.
+   * Elsewhere they are those of 1/2 itself. */
   Vec<std::int64_t, 3> belowHalf;
 
   template <typename TReal>
@@ -34,7 +35,7 @@ struct PixelRounding
     const std::int64_t digits = (bits & (Leading - 1)) | Leading;
     // Rounding down keeps every comparison with a half exact. Without a shift, the index is far outside any image.
     const std::int64_t fixed = (bits < 0 ? -digits : digits) >> Clamp(Bias + 52 - FractionBits - exponent, 0, 63);
-    const auto         whole = static_cast<int>((fixed + Half + (bits == belowHalf[axis] ? 1 : 0)) >> FractionBits);
+    const auto         whole = static_cast<int>(((bits == belowHalf[axis] ? Half : fixed) + Half) >> FractionBits);
     position.nearest[axis] = exponent == 0x7FF && digits != Leading ? Unknown : whole - inputStart[axis];
     if constexpr (std::is_same_v<TReal, float>)
     {
@@ -54,14 +55,22 @@ struct LinearLocator
   CoordinateTables  tables;
   PixelRounding     rounding;
 
+  using Row = Vec<std::int64_t, 3>;
+
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Row
+  RowOf(const Index & index) const
+  {
+    return map.RowOf(index);
+  }
+
   template <typename TReal>
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Position<TReal, 3>
-                                              Find(const Index & index) const
+                                              Find(const Row & row, const Index & index) const
   {
     Position<TReal, 3> position{};
     if constexpr (std::is_same_v<TReal, float>)
     {
-      position = map(index);
+      position = map.InRow(row, index[0]);
       const auto & fraction = position.fraction;
       if (std::fmax(std::fmax(std::fabs(fraction[0]), std::fabs(fraction[1])), std::fabs(fraction[2])) < 0.5F - noise)
       {
@@ -99,16 +108,25 @@ struct ChainLocator
   Extent         outputStart;
   PixelRounding  rounding;
 
+  using Row = LinearLocator::Row;
+
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Row
+  RowOf(const Index & index) const
+  {
+    return estimate.last.map.RowOf(index);
+  }
+
   template <typename TReal>
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Position<TReal, 3>
-                                              Find(const Index & index) const
+                                              Find(const Row & row, const Index & index) const
   {
     Position<TReal, 3> position{};
     if constexpr (std::is_same_v<TReal, float>)
     {
       const Displacement displacement = estimate(exact, index);
       const float        doubt = estimate.last.Doubt(displacement);
-      position = estimate.last.map(index, displacement.vector);
+      const auto &       map = estimate.last.map;
+      position = map.InRow(row, index[0]).Moved(Multiply(map.perDisplacement, displacement.vector));
       const auto isSure = [&](unsigned int axis) { return std::fabs(position.fraction[axis]) < 0.5F - doubt; };
       if (doubt <= estimate.mostDoubt && isSure(0) && isSure(1) && isSure(2))
       {
@@ -127,8 +145,7 @@ struct ChainLocator
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE double
   Exact(const Index & index, unsigned int axis) const
   {
-    const Point coordinates = exact(InOutput(index));
-    return axis == 0 ? coordinates[0] : axis == 1 ? coordinates[1] : coordinates[2];
+    return Pick(exact(InOutput(index)), axis);
   }
 
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE float

@@ -34,9 +34,9 @@ void
 ForEachPixel(const ParallelLoop & loop, const TOperator & compute, const Extent & size)
 {
   ForEachRow(loop, size, [&](Index index, std::int64_t offset) {
-    for (; index[0] < size[0]; ++index[0])
+    for (const auto row = compute.locator.RowOf(index); index[0] < size[0]; ++index[0])
     {
-      compute(index, offset + index[0]);
+      compute(row, index, offset + index[0]);
     }
   });
 }
@@ -110,11 +110,19 @@ struct EitherLocator
   const ChainLocator *  chain;
   PixelRounding         rounding;
 
+  using Row = LinearLocator::Row;
+
+  [[nodiscard]] Row
+  RowOf(const Index & index) const
+  {
+    return linear != nullptr ? linear->RowOf(index) : chain->RowOf(index);
+  }
+
   template <typename TReal>
   [[nodiscard]] Position<TReal, 3>
-  Find(const Index & index) const
+  Find(const Row & row, const Index & index) const
   {
-    return linear != nullptr ? linear->Find<TReal>(index) : chain->Find<TReal>(index);
+    return linear != nullptr ? linear->Find<TReal>(row, index) : chain->Find<TReal>(row, index);
   }
 
   [[nodiscard]] double

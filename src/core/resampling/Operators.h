@@ -5,7 +5,8 @@
 #include "core/resampling/Locators.h"
 #include "core/resampling/WideInterpolator.h"
 
-// An operator is called with a pixel's index in the whole output, and its offset in pixels within the piece.
+// An operator is called with its locator's RowOf a pixel, the pixel's index in the whole output, and its offset in
+// pixels within the piece.
 namespace itk::CudaFeatures::detail
 {
 template <typename TLocator, typename TInterpolator>
@@ -23,10 +24,10 @@ struct GatherOperator
   bool blurs;
 
   ITK_CUDA_FEATURES_HOST_DEVICE void
-  operator()(const Index & index, std::int64_t offset) const
+  operator()(const typename TLocator::Row & row, const Index & index, std::int64_t offset) const
   {
     Probe<Real, TLocator> probe{ { static_cast<const Real *>(window.pixels), window.size, window.components },
-                                 locator.template Find<Real>(index),
+                                 locator.template Find<Real>(row, index),
                                  {},
                                  locator,
                                  index,
@@ -47,11 +48,16 @@ struct GatherOperator
         return;
       }
       probe.position.fraction = {};
+      ITK_CUDA_FEATURES_UNROLL
+      for (unsigned int axis = 0; axis < 3; ++axis)
+      {
+        nearest[axis] = window.start[axis] + window.Near(nearest[axis], axis);
+      }
     }
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int axis = 0; axis < 3; ++axis)
     {
-      nearest[axis] = window.Near(nearest[axis], axis);
+      nearest[axis] -= window.start[axis];
       probe.imageStart[axis] = locator.rounding.inputStart[axis] + window.start[axis];
     }
     if (std::is_same_v<TInterpolator, WideInterpolator<Real>> && blurs && !isInside)
@@ -66,14 +72,14 @@ struct GatherOperator
 /** The displacement of each point under a chain. The last leg's map gives that of the linear steps, in `unit`s. */
 struct TransformFieldOperator
 {
-  ChainLocator chain;
+  ChainLocator locator;
   float        unit;
   void *       vectors;
   int          components;
   bool         holdsDoubles;
 
   ITK_CUDA_FEATURES_HOST_DEVICE void
-  operator()(const Index & index, std::int64_t offset) const
+  operator()(const ChainLocator::Row & row, const Index & index, std::int64_t offset) const
   {
     const auto store = [&](auto * output, const auto & componentOf) {
       ITK_CUDA_FEATURES_UNROLL
@@ -87,18 +93,18 @@ struct TransformFieldOperator
     };
     if (!holdsDoubles)
     {
-      const Displacement displacement = chain.estimate(chain.exact, index);
-      if (chain.estimate.last.Doubt(displacement) <= chain.estimate.mostDoubt)
+      const Displacement displacement = locator.estimate(locator.exact, index);
+      if (locator.estimate.last.Doubt(displacement) <= locator.estimate.mostDoubt)
       {
-        const Position<float, 3> linear = chain.estimate.last.map(index);
+        const Position<float, 3> linear = locator.estimate.last.map.InRow(row, index[0]);
         store(static_cast<float *>(vectors), [&](int i) {
           return (static_cast<float>(linear.nearest[i]) + linear.fraction[i]) * unit + displacement.vector[i];
         });
         return;
       }
     }
-    const Point from = chain.exact.PointOf(chain.InOutput(index));
-    const Point to = chain.exact.Transform(from);
+    const Point from = locator.exact.PointOf(locator.InOutput(index));
+    const Point to = locator.exact.Transform(from);
     const auto  difference = [&](int i) { return to[i] - from[i]; };
     holdsDoubles ? store(static_cast<double *>(vectors), difference) : store(static_cast<float *>(vectors), difference);
   }

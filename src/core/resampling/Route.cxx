@@ -137,7 +137,7 @@ Route::Route(const ResampleParameters & parameters, const Box & input, const Box
   for (unsigned int axis = 0; axis < 3; ++axis)
   {
     const bool holdsBoth = input.start[axis] <= 0 && input.End(axis) > 1;
-    m_Rounding.belowHalf[axis] = holdsBoth ? SortKey(Stepped(0.5, -1, m_Exact.round)) : 0;
+    m_Rounding.belowHalf[axis] = SortKey(holdsBoth ? Stepped(0.5, -1, m_Exact.round) : 0.5);
   }
 }
 

@@ -36,6 +36,19 @@ struct SplineWeights
       }
     }
   }
+
+  /** This keeps the weights in registers, where indexing by a run-time value would not. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE TReal
+  At(int tap) const
+  {
+    TReal weight = weights[0];
+    ITK_CUDA_FEATURES_UNROLL
+    for (int i = 1; i <= VMostOrder; ++i)
+    {
+      weight = tap == i ? weights[i] : weight;
+    }
+    return weight;
+  }
 };
 
 /** The index in [0, size) that `index` stands for in a line that is mirrored about its first and last sample. */

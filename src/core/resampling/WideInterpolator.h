@@ -76,9 +76,10 @@ struct WideInterpolator
     ITK_CUDA_FEATURES_KEEP_LOOP
     for (int i = 0; i < probe.image.components; ++i)
     {
-      // Summing the changes from one pixel keeps a plateau exact.
+      // Summing the changes from one pixel keeps a plateau exact. A B-spline's coefficient can be far larger than the
+      // result.
       const TReal nearest = probe.PixelAt(probe.position.nearest)[i];
-      const TReal base = std::isfinite(nearest) ? nearest : 0;
+      const TReal base = std::isfinite(nearest) && (kind != Kind::BSpline || splineOrder < 2) ? nearest : 0;
       const TReal change = Sum(probe, taps, [&](const TReal * pixel) { return pixel[i] - base; });
       probe.Store(i, normalizes ? base + change / total : base * total + change);
     }
@@ -116,14 +117,6 @@ private:
       return total;
     }
   };
-
-  /** Indexing would move the probe out of the registers. */
-  template <typename T>
-  ITK_CUDA_FEATURES_HOST_DEVICE static T
-  Pick(const Vec<T, 3> & values, unsigned int axis)
-  {
-    return axis == 0 ? values[0] : axis == 1 ? values[1] : values[2];
-  }
 
   /** ITK's B-spline picks its pixels from the index rounded to a float, which matters for order 0. */
   template <typename TProbe>

@@ -75,11 +75,14 @@ template <typename TReal, unsigned int VDimension>
 struct GridMap
 {
   /** A float is too short for an index and a double is slow on most GPUs, so floats go with fixed point. */
-  static constexpr bool IsFixedPoint = std::is_same_v<TReal, float>;
-  static constexpr int  FractionBits = 38;
+  static constexpr bool         IsFixedPoint = std::is_same_v<TReal, float>;
+  static constexpr int          FractionBits = 38;
+  static constexpr std::int64_t One = std::int64_t{ 1 } << FractionBits;
+  /** The grain is as fine as a float's fraction. A point that ought to lie on a pixel, such as 3 x 1/3, then does. */
+  static constexpr std::int64_t Grain = One >> 25;
   using Coordinate = std::conditional_t<IsFixedPoint, std::int64_t, double>;
 
-  /** Whether pixels fall on pixels, `shift` further on. The two members after that are then not used. */
+  /** Whether pixels fall on pixels, `shift` further on. The two members after that are then not needed. */
   bool                           isShift;
   PixelIndex<VDimension>         shift;
   Matrix<Coordinate, VDimension> perIndex;
@@ -99,20 +102,42 @@ struct GridMap
     {
       return position;
     }
+    return InRow(RowOf(index), index[0]);
+  }
+
+  /** The part of the coordinates that all pixels in the row of `index` share. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Vec<Coordinate, VDimension>
+                                              RowOf(PixelIndex<VDimension> index) const
+  {
+    index[0] = 0;
+    Vec<Coordinate, VDimension> row{};
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int axis = 0; axis < VDimension; ++axis)
     {
-      const Coordinate coordinate = first[axis] + Dot(perIndex[axis], Cast<Coordinate>(index));
+      row[axis] = first[axis] + Dot(perIndex[axis], Cast<Coordinate>(index));
       if constexpr (IsFixedPoint)
       {
-        constexpr std::int64_t One = std::int64_t{ 1 } << FractionBits;
-        // The grain is as fine as a float's fraction. A point that ought to lie on a pixel, such as 3 x 1/3, then does.
-        constexpr std::int64_t Grain = One >> 25;
-        const std::int64_t     rounded = (coordinate + Grain / 2) & -Grain;
-        position.nearest[axis] = static_cast<int>((rounded + One / 2) >> FractionBits);
-        // The 32 bits below the point, as a signed number, are the distance from the nearest whole one.
-        position.fraction[axis] =
-          static_cast<float>(static_cast<std::int32_t>(rounded >> (FractionBits - 32))) * 0x1p-32F;
+        row[axis] += One / 2 + Grain / 2;
+      }
+    }
+    return row;
+  }
+
+  /** `column` is not negative. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Position<TReal, VDimension>
+                                              InRow(const Vec<Coordinate, VDimension> & row, int column) const
+  {
+    Position<TReal, VDimension> position{};
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      const Coordinate coordinate = row[axis] + perIndex[axis][0] * static_cast<unsigned int>(column);
+      if constexpr (IsFixedPoint)
+      {
+        position.nearest[axis] = static_cast<int>(coordinate >> FractionBits);
+        // The 32 bits below the point, less the half that was added, are the distance from the nearest whole number.
+        const auto bits = static_cast<std::uint32_t>((coordinate & -Grain) >> (FractionBits - 32));
+        position.fraction[axis] = static_cast<float>(static_cast<std::int32_t>(bits ^ 0x80000000U)) * 0x1p-32F;
       }
       else
       {
