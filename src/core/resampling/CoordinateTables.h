@@ -84,13 +84,15 @@ struct CoordinateTables
     }
   }
 
-  ITK_CUDA_FEATURES_HOST_DEVICE double
-  operator()(const Index & index, unsigned int axis) const
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE double
+  Aligned(const Index & index, unsigned int axis) const
   {
-    if (isAligned)
-    {
-      return values[static_cast<int>(axis) * longestAxis + Pick(index, follows[axis])];
-    }
+    return values[static_cast<int>(axis) * longestAxis + Pick(index, follows[axis])];
+  }
+
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE double
+  Blended(const Index & index, unsigned int axis) const
+  {
     const double * ofRow =
       values + outputSize[0] + ValuesOfARow * (index[1] + std::int64_t{ outputSize[1] } * index[2]);
     return Blend(ofRow[axis], ofRow[3 + axis], values[index[0]]);

@@ -2,8 +2,6 @@
 #include "CudaImageFeatures/detail/Launch.cuh"
 #include "core/resampling/Kernels.h"
 #include "core/resampling/Tuning.h"
-#include <cstdio>
-#include <cstdlib>
 
 namespace itk::CudaFeatures::detail
 {
@@ -41,17 +39,18 @@ __launch_bounds__(Tuning::Threads) TablesKernel(const CoordinateTables tables, c
 /** How the pixels of a patch are shared out among threads. */
 struct Walk
 {
+  static constexpr int Width = Tuning::BlockWidth * Tuning::PixelsOfAThread;
+
   Index        start;
   Index        size;
   unsigned int across;
   unsigned int down;
-  int          length;
 
   template <typename TOperator>
   __device__ __forceinline__ void
   ForEachOfThread(const TOperator & compute) const
   {
-    const int first = blockIdx.x % across * blockDim.x * length + threadIdx.x;
+    const int first = blockIdx.x % across * Width + threadIdx.x;
     const int y = blockIdx.x / across % down * blockDim.y + threadIdx.y;
     const int z = blockIdx.x / across / down * blockDim.z + threadIdx.z;
     if (y >= size[1] || z >= size[2])
@@ -60,9 +59,9 @@ struct Walk
     }
     const auto         row = compute.locator.RowOf({ 0, start[1] + y, start[2] + z });
     const std::int64_t offset = OffsetOf<3>({ 0, y, z }, size);
-    const int          end = Min<int>(first + blockDim.x * length, size[0]);
+    const int          end = Min(first + Width, size[0]);
     ITK_CUDA_FEATURES_KEEP_LOOP
-    for (int x = first; x < end; x += blockDim.x)
+    for (int x = first; x < end; x += Tuning::BlockWidth)
     {
       compute(row, { start[0] + x, start[1] + y, start[2] + z }, offset + x);
     }
@@ -88,25 +87,16 @@ void
 LaunchWalk(const TOperator & compute, const Patch & patch)
 {
   const Index size = ToPixelIndex<3>(patch.region.size);
-  Vec<int, 3> block = patch.isStraight ? Tuning::StraightBlock : Tuning::SlantedBlock;
-  int         length = Tuning::PixelsOfAThread;
-  if (const char * shape = std::getenv("TUNE_BLOCK")) // TUNING
-  {
-    std::sscanf(shape, "%d,%d,%d,%d", &block[0], &block[1], &block[2], &length);
-  }
-  // A flat patch gives its threads to y.
-  for (; block[2] > size[2]; block[2] /= 2)
-  {
-    block[1] *= 2;
-  }
+  // A flat patch gives all its threads to y.
+  const int  depth = size[2] < Tuning::BlockDepth ? 1 : Tuning::BlockDepth;
+  const int  height = Tuning::Threads / Tuning::BlockWidth / depth;
   const Walk walk{ ToPixelIndex<3>(patch.region.start),
                    size,
-                   static_cast<unsigned int>(DivideUp(size[0], block[0] * length)),
-                   static_cast<unsigned int>(DivideUp(size[1], block[1])),
-                   length };
+                   static_cast<unsigned int>(DivideUp(size[0], Walk::Width)),
+                   static_cast<unsigned int>(DivideUp(size[1], height)) };
   LaunchKernel(WalkKernel<TOperator, VHasChain>,
-               CheckedBlockCount(std::int64_t{ walk.across } * walk.down * DivideUp(size[2], block[2])),
-               dim3(block[0], block[1], block[2]),
+               CheckedBlockCount(std::int64_t{ walk.across } * walk.down * DivideUp(size[2], depth)),
+               dim3(Tuning::BlockWidth, height, depth),
                0,
                patch.stream,
                compute,

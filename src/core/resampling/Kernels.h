@@ -12,7 +12,6 @@ struct Patch
 {
   /** This counts from the start of the output. */
   Box    region;
-  bool   isStraight;
   Stream stream;
 };
 

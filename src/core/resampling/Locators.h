@@ -77,21 +77,26 @@ struct LinearLocator
         return position;
       }
     }
-    ITK_CUDA_FEATURES_UNROLL
-    for (unsigned int axis = 0; axis < 3; ++axis)
-    {
-      if (std::is_same_v<TReal, double> || !(std::fabs(position.fraction[axis]) < 0.5F - noise))
+    // With the choice inside the loop, nvcc would issue the blend's double instructions for aligned grids too.
+    const auto settle = [&](const auto & exact) {
+      ITK_CUDA_FEATURES_UNROLL
+      for (unsigned int axis = 0; axis < 3; ++axis)
       {
-        rounding.Split(Exact(index, axis), axis, position);
+        if (std::is_same_v<TReal, double> || !(std::fabs(position.fraction[axis]) < 0.5F - noise))
+        {
+          rounding.Split(exact(axis), axis, position);
+        }
       }
-    }
+    };
+    tables.isAligned ? settle([&](unsigned int axis) { return tables.Aligned(index, axis); })
+                     : settle([&](unsigned int axis) { return tables.Blended(index, axis); });
     return position;
   }
 
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE double
   Exact(const Index & index, unsigned int axis) const
   {
-    return tables(index, axis);
+    return tables.isAligned ? tables.Aligned(index, axis) : tables.Blended(index, axis);
   }
 
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE float

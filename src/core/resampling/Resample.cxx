@@ -136,7 +136,7 @@ RunIn(const Workspace & workspace, const ResampleParameters & parameters, const 
       QueueCast(parts.back(), volumes.sampled, piece.stream);
     }
     parts.pop_back();
-    const Patch patch{ piece.region.RelativeTo(output.box.start), route.IsStraight(), piece.stream };
+    const Patch patch{ piece.region.RelativeTo(output.box.start), piece.stream };
     fields == 0 ? LaunchGather(parameters, linear, volumes, patch)
                 : LaunchGather(parameters, route.Chain(parts), volumes, patch);
   };
@@ -161,7 +161,7 @@ Run(const Executor & executor, const TransformFieldParameters & parameters, cons
     job.footprints.pop_back();
     job.compute = [&](const Piece & piece) {
       LaunchDisplacements(TransformFieldOf(route, PartsOf(job, piece, job.inputs.size()), OutputOf(job, piece)),
-                          { piece.region.RelativeTo(output.box.start), true, piece.stream });
+                          { piece.region.RelativeTo(output.box.start), piece.stream });
     };
     executor.Run(job);
   });

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "core/resampling/Route.h"
 
-#include "core/resampling/Tuning.h"
-
 #include <algorithm>
 
 namespace itk::CudaFeatures::detail
@@ -307,12 +305,5 @@ Route::Footprints(const std::vector<double> & largest, const Vec<double, 3> & re
     displacement += isField ? largest.at(i) : 0;
   }
   return footprints;
-}
-
-bool
-Route::IsStraight() const
-{
-  const Matrix3 & perIndex = m_Stops.back().toIndex.matrix;
-  return std::abs(perIndex[1][0]) + std::abs(perIndex[2][0]) < ResamplingTuning::MostStraightSlope;
 }
 } // namespace itk::CudaFeatures::detail

@@ -42,10 +42,6 @@ public:
   [[nodiscard]] std::vector<Footprint>
   Footprints(const std::vector<double> & largest, const Vec<double, 3> & reach) const;
 
-  /** Whether rows of the output run along those of the input. */
-  [[nodiscard]] bool
-  IsStraight() const;
-
   /** The length in which the last leg of a TransformFieldParameters gives the displacement of the linear steps. */
   [[nodiscard]] double
   Unit() const

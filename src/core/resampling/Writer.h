@@ -46,7 +46,7 @@ struct Writer
   ITK_CUDA_FEATURES_HOST_DEVICE void
   Store(std::int64_t offset, TReal value) const
   {
-    value = value < lowest ? lowest : value > highest ? highest : value;
+    value = std::isnan(value) ? value : std::fmin(std::fmax(value, lowest), highest);
     if (isReal && (sizeof(TReal) == 4 || bytes == 4))
     {
       static_cast<float *>(pixels)[offset] = static_cast<float>(value);
