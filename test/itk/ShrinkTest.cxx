@@ -81,10 +81,26 @@ TYPED_TEST_SUITE(GPUShrinkOfTypes, SomeImageTypes);
 
 TYPED_TEST(GPUShrinkOfTypes, IsITKs)
 {
-  ExpectBothLikeITK<TypeParam>(NoiseImage<TypeParam>());
+  const auto input = NoiseImage<TypeParam>();
+  if constexpr (std::is_same_v<typename TypeParam::PixelType, std::uint32_t>)
+  {
+    // On x86, ITK's rounding overflows from here on.
+    FillWithNoise(SamplesOf(*input), 0, 0x1p30 - 1, 1);
+  }
+  ExpectBothLikeITK<TypeParam>(input);
 }
 
 using GPUShrink = GPUTest;
+
+TEST_F(GPUShrink, MeansOfTheLargestIntegersAreTrue)
+{
+  const DeviceArray<std::uint32_t> input(std::vector<std::uint32_t>{ 0xffffffff, 0xfffffffc });
+  const DeviceArray<std::uint32_t> output(1);
+  cuda::LaunchShrink(cuda::BinShrinkParameters{ { 2, 1, 1 } },
+                     cuda::ImageView<const std::uint32_t>{ input.Data(), { 2, 1, 1 } },
+                     cuda::ImageView<std::uint32_t>{ output.Data(), { 1, 1, 1 } });
+  EXPECT_EQ(output.Get().front(), 0xfffffffe);
+}
 
 TEST_F(GPUShrink, VectorsColoursAndOtherOutputs)
 {
