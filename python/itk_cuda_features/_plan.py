@@ -49,6 +49,10 @@ class Plan(NamedTuple):
     table: Callable[[Array, Array], Array] | None = None
     #: Whether the filter also gives a double for each item, on the host. Such a plan waits.
     finds_number: bool = False
+    #: The shape of that double, if it is an array of them.
+    found_shape: tuple[int, ...] = ()
+    #: Makes a table from those doubles, with the axes of the batch before their own.
+    table_of_found: Callable[[Array], Array] | None = None
     #: Tells the program's user what was found. It gets that number, and a function that fetches the result.
     note: Callable[[float, Callable[[], Array]], str] | None = None
     #: None where the result looks as its input does.
@@ -63,6 +67,10 @@ class Plan(NamedTuple):
     warning: str = ""
     #: The size that the kernels see, if they leave out an axis of one pixel.
     size: tuple[int, ...] | None = None
+
+    @property
+    def gives_table(self) -> bool:
+        return self.table is not None or self.table_of_found is not None
 
     def then(self, second: "Plan") -> "Plan":
         """`second` over this one's result. Neither may need the whole image."""

@@ -43,6 +43,8 @@ class Command:
         #: The names of the images that it takes, in the order of their files.
         self.operands = [each.name for each in parameters if each.annotation is Image]
         self.keywords = {each.name: each for each in parameters if each.name not in (*self.operands, _LEFT_TO_THE_RUN)}
+        #: The keywords that take an image, whose options name its file.
+        self.optional_images = [each.name for each in parameters if each.annotation == Image | None]
         prose, _, self._example = (inspect.getdoc(function) or "").partition(">>>")
         self._prose, _, arguments = prose.partition("Args:")
         self._helps = dict(re.findall(r"^    (\w+): (.*(?:\n {8}.*)*)", arguments, re.MULTILINE))
@@ -80,7 +82,7 @@ class Command:
     def _option(self, parameter: inspect.Parameter) -> click.Option:
         name, default, option = parameter.name, parameter.default, option_for(parameter.name)
         text = self._in_prose(" ".join(self._helps.get(name, "").split()))
-        if is_further(name):
+        if is_further(name) or name in self.optional_images:
             return click.Option([option, name], type=PATH, help=text.replace("Also give", "Also write"))
         if parameter.annotation is bool:
             switches = f"{option}/--no-{option[2:]}" if default else option

@@ -75,7 +75,7 @@ class Task:
             raise unwritable(path, "a preview's extension is .png")
         if role == OUTPUT:
             planned = filtering.planned_result(self._chain, self._rasters)
-        elif isinstance(role, tuple) and role[1] != "return_table":
+        elif isinstance(role, tuple) and isinstance(self._further(self._chain.planned, role), Raster):
             planned = filtering.over_volumes(self._further(self._chain.planned, role), self._rasters)
         else:
             self._side_files[role] = SideFile(path, claims)

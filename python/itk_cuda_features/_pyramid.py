@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Ever coarser copies of an image. All fill the same box in space, and each is made from the one before."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from . import _core, _kernels
+from ._cpu import separable
+from ._layout import Grid
+from ._types import Array
+
+#: An axis shrinks no further than this, so that it still has gradients.
+_LEAST_LENGTH = 8
+_SMOOTHING_ERROR = 0.01
+
+
+class Level(NamedTuple):
+    grid: Grid
+    size: tuple[int, ...]
+    #: The smoothing of the level before, which keeps this one free of aliasing. The first level has none.
+    taps: Sequence[_kernels.Taps] = ()
+
+    def native(self) -> _core.Level:
+        return _core.Level(self.grid.native(), self.size, self.taps)
+
+    def coarser(self, spacing: float) -> "Level":
+        """The next level. Axes that are coarser than `spacing` already stay as they are."""
+        # Rounding first keeps the noise of a spacing from adding a pixel.
+        wanted = np.ceil(np.round(np.multiply(self.size, self.grid.spacing) / spacing, 3))
+        size = np.minimum(np.maximum(wanted, _LEAST_LENGTH), self.size).astype(int)
+        factors = self.size / size
+        origin = self.grid.origin + self.grid.steps() @ ((factors - 1) / 2)
+        grid = Grid(tuple((self.grid.spacing * factors).tolist()), self.grid.direction, tuple(origin.tolist()))
+        # A level is taken to have a blur of half its pixel.
+        sigmas = [step * math.sqrt(by * by - 1) / 2 for step, by in zip(self.grid.spacing, factors, strict=True)]
+        return Level(grid, tuple(size.tolist()), _kernels.discrete("levels", self.grid, sigmas, _SMOOTHING_ERROR))
+
+
+def pyramid(grid: Grid, size: tuple[int, ...], spacings: Sequence[float]) -> list[Level]:
+    """The image's own level, and one for each of the growing `spacings`."""
+    levels = [Level(grid, size)]
+    for spacing in spacings:
+        levels.append(levels[-1].coarser(spacing))
+    return levels
+
+
+def stretched(array: Array, size: Sequence[int]) -> Array:
+    """Interpolates scalars or vectors linearly at the pixels of another level, on the CPU."""
+    for axis, length in enumerate(size[::-1]):
+        if (count := array.shape[axis]) != length:
+            at = ((np.arange(length) + 0.5) * count / length - 0.5).clip(0, count - 1)
+            below, above = (array.take(rounded(at).astype(int), axis) for rounded in (np.floor, np.ceil))
+            weights = (at % 1).astype(array.dtype).reshape(-1, *[1] * (array.ndim - 1 - axis))
+            array = below + (above - below) * weights
+    return array
+
+
+def lowered(array: Array, levels: Sequence[Level]) -> list[Array]:
+    """The array on each of its levels, on the CPU."""
+    arrays = [array]
+    for level in levels[1:]:
+        arrays.append(stretched(separable(level.taps, arrays[-1]), level.size))
+    return arrays
