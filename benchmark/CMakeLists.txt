@@ -5,6 +5,7 @@ add_executable(CudaImageFeaturesBenchmark
   FilterBenchmarks.cxx
   GaussianBenchmarks.cxx
   HostBenchmarks.cxx
+  MatchingAndShrinkBenchmarks.cxx
   Report.cxx
   ResamplingBenchmarks.cxx
   Textbook.cu

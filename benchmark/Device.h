@@ -102,6 +102,8 @@ void
 AddFilterBenchmarks();
 void
 AddResamplingBenchmarks();
+void
+AddMatchingAndShrinkBenchmarks();
 } // namespace bench
 
 #endif

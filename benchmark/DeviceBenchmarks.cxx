@@ -92,5 +92,6 @@ AddDeviceBenchmarks()
   AddGaussianBenchmarks();
   AddFilterBenchmarks();
   AddResamplingBenchmarks();
+  AddMatchingAndShrinkBenchmarks();
 }
 } // namespace bench

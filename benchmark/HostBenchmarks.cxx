@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Report.h"
 #include "itkCudaBilateralImageFilter.h"
+#include "itkCudaBinShrinkImageFilter.h"
 #include "itkCudaCannyEdgeDetectionImageFilter.h"
 #include "itkCudaDerivativeImageFilter.h"
 #include "itkCudaDisplacementFieldJacobianDeterminantFilter.h"
@@ -9,8 +10,10 @@
 #include "itkCudaGradientMagnitudeRecursiveGaussianImageFilter.h"
 #include "itkCudaGradientRecursiveGaussianImageFilter.h"
 #include "itkCudaGradientVectorFlowImageFilter.h"
+#include "itkCudaHistogramMatchingImageFilter.h"
 #include "itkCudaLaplacianImageFilter.h"
 #include "itkCudaMultiScaleHessianBasedMeasureImageFilter.h"
+#include "itkCudaShrinkImageFilter.h"
 #include "itkCudaSobelEdgeDetectionImageFilter.h"
 #include "itkCudaVectorGradientMagnitudeImageFilter.h"
 #include "itkTimeProbe.h"
@@ -235,6 +238,14 @@ AddHostBenchmarks()
       // This level keeps the flow stable on the benchmark's noise.
       filter.SetNoiseLevel(1e8);
     });
+  AddPair<itk::CudaHistogramMatchingImageFilter<Volume, Volume>>("histogram matching", 256, 0, [](auto & filter) {
+    filter.SetReferenceImage(filter.GetInput());
+    filter.SetNumberOfHistogramLevels(1024);
+    filter.SetNumberOfMatchPoints(7);
+  });
+  const auto halves = [](auto & filter) { filter.SetShrinkFactors(2); };
+  AddPair<itk::CudaShrinkImageFilter<Volume, Volume>>("shrink by 2,", 512, 0, halves);
+  AddPair<itk::CudaBinShrinkImageFilter<Volume, Volume>>("bin shrink by 2,", 512, 0, halves);
   Add("host/Gaussian magnitude 512^3, inside a chain",
       7,
       PrepareChain,

@@ -62,7 +62,7 @@ JOBS = {
     "zero-crossing edges": Job(partial(icf.zero_crossing_edges, sigma=2**0.5, spacing=SPACING)),
     "Canny, 2D": Job(partial(icf.canny, sigma=2**0.5, lower=80, upper=140), is_2d=True),
     "warp": Job(lambda field: icf.warp(first_component(field), field), is_field=True),
-    "Demons, 5 iterations": Job(lambda volume: icf.demons(volume, volume, 5)),
+    "Demons, 5 iterations": Job(lambda volume: icf.demons(volume, volume, 5, match_intensities=False)),
 }
 
 

@@ -1,11 +1,13 @@
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN itk_cuda_features
+  src/Demons.cxx
   src/Detectors.cxx
   src/Differences.cxx
   src/Execution.cxx
   src/Gaussians.cxx
   src/Intensities.cxx
+  src/Matching.cxx
   src/Memory.cxx
   src/Module.cxx
   src/Registration.cxx

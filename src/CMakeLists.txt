@@ -51,6 +51,9 @@ cuda_features_add_family(Gaussian SOURCES
 cuda_features_add_family(Gradient OPERATOR GradientOperator)
 cuda_features_add_family(GradientMagnitude STENCILS stencil/GradientMagnitude.cu)
 cuda_features_add_family(HessianMeasure STENCILS stencil/HessianMeasure.cu)
+cuda_features_add_family(Histogram
+  SOURCES histogram/PiecewiseLinear.cu histogram/QuantileMatching.cu
+  NOT_PYTHON histogram/HistogramMatching.cu)
 cuda_features_add_family(Intensity SOURCES pointwise/Intensity.cu)
 cuda_features_add_family(JacobianDeterminant OPERATOR JacobianDeterminantOperator)
 cuda_features_add_family(Laplacian SOURCES stencil/ShearedLaplacian.cu STENCILS stencil/Laplacian.cu)
@@ -71,6 +74,7 @@ cuda_features_add_family(Resampling SOURCES
   resampling/Validation.cxx)
 cuda_features_add_family(Separable SOURCES separable/Taps.cxx STENCILS separable/Convolution.cu)
 cuda_features_add_family(Sharpening SOURCES sharpening/Sharpening.cu USES Gaussian Laplacian)
+cuda_features_add_family(Shrink SOURCES shrink/Shrink.cu)
 cuda_features_add_family(Sobel SOURCES stencil/ShearedSobel.cu OPERATOR SobelOperator)
 cuda_features_add_family(StructureTensor SOURCES structure/StructureTensor.cu USES Gaussian)
 cuda_features_add_family(VectorGradientMagnitude OPERATOR VectorGradientMagnitudeOperator)

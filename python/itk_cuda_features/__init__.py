@@ -14,6 +14,7 @@ imports:
 
 from . import _core
 from ._core import Error
+from ._demons import demons
 from ._detectors import canny, local_extrema, zero_crossing, zero_crossing_edges
 from ._differences import (
     derivative,
@@ -38,9 +39,10 @@ from ._gaussians import (
     structure_tensor,
 )
 from ._intensities import binary_threshold, clamp, rescale, shift_scale, sigmoid, vector_magnitude, window
+from ._matching import match_histogram
 from ._measures import eigenvalues, multiscale, objectness, vesselness
 from ._neighborhoods import bilateral, laplacian_sharpening, median, unsharp_mask
-from ._registration import demons, exponential_field, warp
+from ._registration import exponential_field, warp
 from ._settings import FallbackWarning, Info, info, release_memory, set_memory_limit, set_require_gpu
 from ._types import Options
 
@@ -77,6 +79,7 @@ __all__ = [
     "laplacian",
     "laplacian_sharpening",
     "local_extrema",
+    "match_histogram",
     "median",
     "multiscale",
     "objectness",

@@ -45,8 +45,9 @@ def apply_to_all(planner: Planner, given: Sequence[Given[Image]], options: Optio
         if keyword not in Options.__optional_keys__:
             raise TypeError(f"{_name_of(planner)}() has no keyword {keyword!r}.")
     inputs = [_inputs.recognise(*each) for each in given]
-    if len(inputs) > 1 and _place_of(first := inputs[0]) != _place_of(second := inputs[1]):
-        raise TypeError(f"{first.name} is {_place_of(first)}, but {second.name} is {_place_of(second)}.")
+    for other in inputs[1:]:
+        if _place_of(first := inputs[0]) != _place_of(other):
+            raise TypeError(f"{first.name} is {_place_of(first)}, but {other.name} is {_place_of(other)}.")
     call = _prepared(planner, parameters, inputs, options.get("spacing"), options.get("ndim"))
     plan = call.plan
     model = inputs[plan.like]
@@ -74,14 +75,18 @@ def _answer(call: Call, inputs: Sequence[Input], computed: Computed, out: Any, t
     plan, model = call.plan, inputs[call.plan.like]
     backend, has_pixels = model.backend, not (model.is_lazy or isinstance(model.array, Unread))
     further = [model.wrapped(image, call) for image in computed.further]
-    if plan.table and has_pixels:
+    if plan.gives_table and not has_pixels:
+        further.append(np.empty(0))
+    elif plan.table_of_found and computed.found is not None:
+        further.append(plan.table_of_found(computed.found))
+    elif plan.table:
         further.append(plan.table(backend.to_numpy(inputs[0].array), backend.to_numpy(computed.result)))
     if target is not None and computed.result is not target:
         backend.assign(target, computed.result)
     if not isinstance(model, _inputs.OperandInput):
         result = model.wrapped(computed.result, call) if target is None else out
         return (result, *further) if further else result
-    found = math.nan if computed.found is None else float(computed.found)
+    found = math.nan if computed.found is None or plan.found_shape else float(computed.found)
     note = plan.note(found, lambda: backend.to_numpy(computed.result)) if plan.note and has_pixels else ""
     raster = model.wrapped(computed.result if target is None else target, call)
     is_rounded = plan.interpolates and not is_real(call.returned)
@@ -91,7 +96,7 @@ def _answer(call: Call, inputs: Sequence[Input], computed: Computed, out: Any, t
 def _lazily(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], options: Options, call: Call) -> Any:
     from ._lazy import apply_lazily
 
-    if call.plan.further or call.plan.table or call.plan.onto:
+    if call.plan.further or call.plan.gives_table or call.plan.onto:
         raise ValueError(f"{_name_of(planner)} needs the whole image for this result. Compute the Dask array first.")
     if options.get("progress"):
         raise TypeError("progress does not apply to a lazy result. Dask's diagnostics show how far that is.")
@@ -142,8 +147,8 @@ def _prepare(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input
     _core.get_require_gpu()
     dimension = None if ndim is None else check.whole("ndim", ndim, 2, 3)
     layouts = [each.layout(spacing, dimension) for each in inputs]
-    if len(inputs) > 1:
-        _check_alike(inputs, layouts)
+    for other, layout in zip(inputs[1:], layouts[1:], strict=True):
+        _check_alike(inputs[0], other, layouts[0], layout)
     return Call(planner(*layouts, *parameters), layouts)
 
 
@@ -197,8 +202,7 @@ def _place_of(given: Input) -> str:
     return f"a {given.backend.name} array on {'the host' if device is None else f'device {device}'}"
 
 
-def _check_alike(inputs: Sequence[Input], layouts: Sequence[Layout]) -> None:
-    (first, second), (one, other) = inputs, layouts
+def _check_alike(first: Input, second: Input, one: Layout, other: Layout) -> None:
     if (one.dimension, one.batch) != (other.dimension, other.batch):
         raise ValueError(
             f"{first.name} and {second.name} need the same dimension and batch, but their shapes are "

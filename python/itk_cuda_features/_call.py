@@ -49,7 +49,7 @@ class Call:
             for layout, dtype in zip(layouts, self._dtypes, strict=True)
         ]
         volumes += [(size, 1, dtype) for dtype in plan.further]
-        volumes += [((1,), 1, "float64")] * plan.finds_number
+        volumes += [((math.prod(plan.found_shape),), 1, "float64")] * plan.finds_number
         volumes.append((size, plan.components or 1, self.computed))
         self._bound = plan.gpu.over([(size, n, SCALAR_TYPE[dtype]) for size, n, dtype in volumes], self._count)
         self._bytes = [self._count * math.prod(size) * n * np.dtype(dtype).itemsize for size, n, dtype in volumes]
@@ -80,7 +80,7 @@ class Call:
         if output is None:
             output = backend.empty(self.shape, self.computed, holder)
         further = [backend.empty(self.layout.shape(0), dtype, holder) for dtype in self.plan.further]
-        found = np.empty(self.layout.batch) if self.plan.finds_number else None
+        found = np.empty(self.layout.batch + self.plan.found_shape) if self.plan.finds_number else None
         if self._count > 0:
             stream = None if holder is None else backend.stream(holder)
             volumes = [*arrays, *further, output]
@@ -112,7 +112,7 @@ class Call:
     def on_cpu(self, backend: Backend, arrays: Sequence[Any], holder: int | None) -> Computed:
         on_host = [backend.to_numpy(array) for array in arrays]
         images = [np.empty(self.shape, self.computed), *(np.empty(self.layout.shape(0), t) for t in self.plan.further)]
-        found = np.empty(self.layout.batch) if self.plan.finds_number else None
+        found = np.empty(self.layout.batch + self.plan.found_shape) if self.plan.finds_number else None
         outputs = images if found is None else [*images, found]
         for item in _progress.steps([*np.ndindex(self.layout.batch)]):
             items = [array[item].astype(self._real, copy=False) for array in on_host]

@@ -5,76 +5,14 @@ from functools import partial
 from typing import Literal
 
 from . import _checks as check
-from . import _core, _cpu_fields, _kernels
+from . import _core, _cpu_fields
 from ._apply import apply, apply_to_all
 from ._layout import Layout, Pixels, in_one_space
-from ._plan import Look, Plan
-from ._types import Image, Options, PerAxis, Unpack, is_real
+from ._plan import Plan
+from ._types import Image, Options, Unpack, is_real
 
-# ITK's values.
-_SMOOTHING_ERROR = 0.1
-_MAXIMUM_STEP = 0.5
+# ITK's value.
 _MOST_SQUARINGS = 20
-
-
-def _smoothing(layout: Layout, name: str, sigma: PerAxis) -> list[_kernels.Taps]:
-    sigmas = layout.per_axis(name, sigma, check.not_negative)
-    return _kernels.discrete(name, layout.spaced(True), sigmas, _SMOOTHING_ERROR) if any(sigmas) else []
-
-
-def plan_demons(
-    fixed: Layout,
-    moving: Layout,
-    iterations: int,
-    variant: str,
-    sigma: PerAxis,
-    update_sigma: PerAxis,
-    maximum_step: float | None,
-) -> Plan:
-    kind = check.choice("variant", variant, _cpu_fields.VARIANTS)
-    if variant == "classic" and maximum_step is not None:
-        raise ValueError("maximum_step does not apply to variant='classic'.")
-    parameters = (
-        check.whole("iterations", iterations),
-        _smoothing(fixed, "sigma", sigma),
-        _smoothing(fixed, "update_sigma", update_sigma),
-        _MAXIMUM_STEP if maximum_step is None else check.positive("maximum_step", maximum_step),
-    )
-    still, moved = in_one_space(fixed, moving)
-    on_gpu = _core.demons(kind, still.native(), moved.native(), *parameters)
-    on_cpu = _cpu_fields.Demons(variant, still, moved, *parameters).run
-    return Plan(on_gpu, on_cpu, None, Pixels.FIELD, fixed.dimension, look=Look.REGISTRATION)
-
-
-def demons(
-    fixed: Image,
-    moving: Image,
-    iterations: int = 10,
-    *,
-    variant: Literal["classic", "symmetric", "diffeomorphic"] = "classic",
-    sigma: PerAxis = 1.0,
-    update_sigma: PerAxis = 0.0,
-    maximum_step: float | None = None,
-    **options: Unpack[Options],
-) -> Image:
-    """The field that brings a moving image onto a fixed one.
-
-    It lies on the grid of `fixed`, and is what `warp` takes.
-
-    Args:
-        iterations: The number of steps.
-        variant: The kind of force and of update.
-        sigma: That of the smoothing of the field, in pixels. 0 is none.
-        update_sigma: That of the smoothing of each update, in pixels.
-        maximum_step: The longest update, which is half a pixel unless given. The classic variant takes none.
-
-    >>> y, x = np.indices((32, 32))
-    >>> fixed, moving = (100 * np.exp(-((x - at) ** 2 + (y - 16) ** 2) / 50) for at in (16, 17))
-    >>> round(float(icf.demons(fixed, moving, iterations=50)[16, 12, 1]))
-    1
-    """
-    given = [("fixed", fixed, Pixels.SCALARS), ("moving", moving, Pixels.SCALARS)]
-    return apply_to_all(plan_demons, given, options, (iterations, variant, sigma, update_sigma, maximum_step))
 
 
 def plan_warp(image: Layout, field: Layout, interpolation: str, padding: float) -> Plan:

@@ -157,6 +157,10 @@ BindSmoothing(nb::module_ & module);
 void
 BindRegistration(nb::module_ & module);
 void
+BindDemons(nb::module_ & module);
+void
+BindMatching(nb::module_ & module);
+void
 BindDetectors(nb::module_ & module);
 void
 BindIntensities(nb::module_ & module);

@@ -94,6 +94,8 @@ NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param): nanobin
   BindGaussians(module);
   BindSmoothing(module);
   BindRegistration(module);
+  BindDemons(module);
+  BindMatching(module);
   BindDetectors(module);
   BindIntensities(module);
 }

@@ -148,11 +148,13 @@ CASES = [
     Case("window", {"lower": 35.5, "upper": 90}, 1e-6),
     Case("shift_scale", {"shift": -7, "scale": 0.3}, 1e-6),
     Case("vector_magnitude", tolerance=1e-6, makers=(colours,)),
+    Case("match_histogram", {}, 1e-6, (scene, shifted), True),
     # A hundredth of a pixel, in fields of a few.
     *(
-        Case("demons", {"iterations": 4, "variant": variant}, 2e-3, (scene, shifted), True)
+        Case("demons", {"iterations": 4, "variant": variant, "match_intensities": False}, 2e-3, (scene, shifted), True)
         for variant in ("classic", "symmetric", "diffeomorphic")
     ),
+    Case("demons", {"iterations": 2, "levels": 2}, 2e-3, (scene, shifted), True),
     Case("warp", {"padding": -7}, makers=(scene, field), needs_whole_image=True),
     Case("exponential_field", makers=(field,), needs_whole_image=True),
     Case("exponential_field", {"squarings": 3, "inverse": True}, makers=(field,), needs_whole_image=True),
@@ -278,9 +280,12 @@ TRUTHS = {
         lambda _: [1, 0.5, 0],
         {"squarings": 14},
     ),
-    # Of a shift, a ramp shows only the part along its gradient.
+    # Of a shift, a ramp shows only the part along its gradient. Matching its intensities would undo that too.
     "demons": Truth(
-        (ramp, lambda p: ramp(p - SHIFT)), lambda _: SLOPES * (SHIFT @ SLOPES) / LENGTH**2, {"iterations": 6}, 2e-3
+        (ramp, lambda p: ramp(p - SHIFT)),
+        lambda _: SLOPES * (SHIFT @ SLOPES) / LENGTH**2,
+        {"iterations": 6, "match_intensities": False},
+        2e-3,
     ),
     "clamp": Truth((ramp,), lambda _: 7.5, {"lower": 7.5}),
     "binary_threshold": Truth((ramp,), lambda _: 1, {"lower": 6.5, "upper": 7, "inside": 1}),
@@ -288,6 +293,7 @@ TRUTHS = {
     "rescale": Truth((ramp,), lambda _: 3, {"minimum": 2, "maximum": 4}),
     "window": Truth((ramp,), lambda _: 0.25, {"lower": 6, "upper": 10}),
     "shift_scale": Truth((ramp,), lambda _: -4, {"shift": 1, "scale": -0.5}),
+    "match_histogram": Truth((ramp, lambda p: 3 * ramp(p) + 1), lambda _: 22),
     "vector_magnitude": Truth((lambda p: p + SLOPES,), lambda _: LENGTH),
     "warp": Truth((ramp, lambda p: 0 * p + SHIFT), lambda _: ramp(SHIFT)),
 }

@@ -336,6 +336,7 @@ def test_warp_keeps_labels(where):
 def test_demons_takes_images_of_two_sizes(variant, where):
     fixed, moving = scene(SHAPE[3]), scene(SHAPE[3], 1)
     keywords = {"variant": variant, "sigma": (1, 2, 0), "update_sigma": 0.8, "spacing": SPACING[3]}
+    keywords["match_intensities"] = False
     larger = np.pad(moving, [(0, 4)] * 3, "edge")
     expected = icf.demons(np.pad(fixed, [(0, 4)] * 3, "edge"), larger, 2, cpu=True, **keywords)
     # Away from the faces where the two fixed images differ.

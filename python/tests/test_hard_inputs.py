@@ -39,10 +39,10 @@ def test_demons_finds_a_shift(variant, height, where):
 
 def test_demons_minds_neither_rounding_nor_an_outlier(where):
     fixed, moving = (np.pad(make((40, 40)), [(0, 0), (0, 24)], constant_values=30) for make in (scene, shifted))
-    expected = icf.demons(fixed, moving, 5, **where)
+    expected = icf.demons(fixed, moving, 5, match_intensities=False, **where)
     fixed[:, 40:] += np.random.default_rng(0).normal(0, 1e-5, (40, 24)).astype("f4")
     fixed[0, 0] = 1e30
-    actual = icf.demons(fixed, moving, 5, **where)
+    actual = icf.demons(fixed, moving, 5, match_intensities=False, **where)
     assert not actual[:, 56:].any()
     assert_close(actual[20:], expected[20:], 1e-3)
 
@@ -51,6 +51,8 @@ def test_demons_minds_neither_rounding_nor_an_outlier(where):
 def test_nan_gives_nan_or_changes_nothing(case, where):
     if case.name == "canny" and not case.keywords:
         pytest.skip("Without thresholds, canny refuses NaN.")
+    if case.name == "match_histogram" or "levels" in case.keywords:
+        pytest.skip("Quantiles leave NaN out, which test_matching.py covers.")
     inputs = case.inputs((21, 23, 29))
     clean = case(*inputs, **where)
     for i in range(len(inputs)):

@@ -77,6 +77,9 @@ def test_border(name, where):
         extruded = [np.repeat(each[9:10], 6, axis=0) for each in inputs]
         result = case(*extruded, spacing=SPACING[3], **where)
         assert_close(result, np.repeat(result[3:4], 6, axis=0), case.tolerance)
+    elif border == "none":
+        turned = case(*(np.roll(each, 3, (0, 1, 2)) for each in inputs), spacing=SPACING[3], **where)
+        assert_close(turned, np.roll(result, 3, (0, 1, 2)), 0)
     elif border == "ignored":
         assert_close(case(np.pad(inputs[0], 1, constant_values=-np.inf), **where)[1:-1, 1:-1, 1:-1], result, 0)
     else:

@@ -5,11 +5,13 @@
 #include "factory/DiffusionEntries.h"
 #include "factory/FiniteDifferenceEntries.h"
 #include "factory/GaussianEntries.h"
+#include "factory/HistogramEntries.h"
 #include "factory/IntensityEntries.h"
 #include "factory/MeasureEntries.h"
 #include "factory/NeighborhoodEntries.h"
 #include "factory/RegistrationEntries.h"
 #include "factory/ResamplingEntries.h"
+#include "factory/ShrinkEntries.h"
 #include "factory/SmoothingEntries.h"
 #include "itkCudaImageFeaturesFactory.h"
 
@@ -21,11 +23,13 @@ template <typename T, unsigned int VDimension>
 using EntriesOfType = Join<typename DiffusionEntries<T, VDimension>::Type,
                            typename FiniteDifferenceEntries<T, VDimension>::Type,
                            typename GaussianEntries<T, VDimension>::Type,
+                           typename HistogramEntries<T, VDimension>::Type,
                            typename IntensityEntries<T, VDimension>::Type,
                            typename MeasureEntries<T, VDimension>::Type,
                            typename NeighborhoodEntries<T, VDimension>::Type,
                            typename RegistrationEntries<T, VDimension>::Type,
                            typename ResamplingEntries<T, VDimension>::Type,
+                           typename ShrinkEntries<T, VDimension>::Type,
                            typename SmoothingEntries<T, VDimension>::Type>;
 
 template <typename TFilter>

@@ -5,4 +5,5 @@ cuda_features_add_tests(CudaImageFeaturesCoreTests
   LauncherTest.cxx
   MemoryTest.cxx
   PlanTest.cxx
+  SelectionTest.cxx
 )

@@ -20,6 +20,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   GaussianDerivativeTest.cxx
   GradientTest.cxx
   HessianMeasureTest.cxx
+  HistogramMatchingTest.cxx
   IntensityTest.cxx
   InterpolatorTest.cxx
   LargeTest.cxx
@@ -32,6 +33,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   RegistrationOperatorTest.cxx
   RegressionTest.cxx
   ResampleTest.cxx
+  ShrinkTest.cxx
   SmoothingTest.cxx
   TransferTest.cxx
   TransformTest.cxx

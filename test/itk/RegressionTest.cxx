@@ -2,9 +2,11 @@
 #include "factory/DiffusionEntries.h"
 #include "factory/FiniteDifferenceEntries.h"
 #include "factory/GaussianEntries.h"
+#include "factory/HistogramEntries.h"
 #include "factory/IntensityEntries.h"
 #include "factory/MeasureEntries.h"
 #include "factory/NeighborhoodEntries.h"
+#include "factory/ShrinkEntries.h"
 #include "factory/SmoothingEntries.h"
 #include "itkCudaCannyEdgeDetectionImageFilter.h"
 #include "itkCudaStructureTensorImageFilter.h"
@@ -13,6 +15,8 @@
 #include "support/BothPaths.h"
 #include "support/Scans.h"
 #include "support/Tensors.h"
+
+#include <numeric>
 
 // Real images against baselines that ITK's CPU filters made. A baseline holds a regular sample of the output's values.
 namespace test
@@ -255,6 +259,19 @@ TEST_P(Regression, Intensities)
     "BinaryThreshold", 0, [](auto & filter) { filter.SetLowerThreshold(180); });
   ExpectBaseline<itk::CudaVectorMagnitudeImageFilter<itk::Image<itk::Vector<float, 2>, 2>, Float2D>>("VectorMagnitude",
                                                                                                      0);
+}
+
+TEST_P(Regression, MatchingAndShrinking)
+{
+  ExpectBaseline<itk::CudaHistogramMatchingImageFilter<Float2D, Float2D>>("HistogramMatching", 0, [](auto & filter) {
+    const auto ramp = EmptyImage<Float2D>(SmallSize<2>());
+    std::iota(ramp->GetBufferPointer(), ramp->GetBufferPointer() + SamplesOf(*ramp).count, 0.0F);
+    filter.SetReferenceImage(ramp);
+    filter.SetNumberOfMatchPoints(7);
+  });
+  const auto thirds = [](auto & filter) { filter.SetShrinkFactors(3); };
+  ExpectBaseline<itk::CudaShrinkImageFilter<Float3D, Float3D>>("Shrink", 0, thirds);
+  ExpectBaseline<itk::CudaBinShrinkImageFilter<Float3D, Float3D>>("BinShrink", 0, thirds);
 }
 
 using GPURealImages = GPUTest;

@@ -27,6 +27,8 @@ class _Step(NamedTuple):
     keywords: dict[str, Any]
     #: For each operand, the number of its input, or None for the result of the step before.
     origins: list[int | None]
+    #: For each optional image that is given, the number of its input.
+    optional: dict[str, int]
     #: Whether integers are made real first, so that the filter does not round.
     takes_reals: bool = False
 
@@ -79,7 +81,9 @@ class Chain:
         operands = stage.command.operands
         follows = None if before is None else "field" if before.components and "field" in operands else operands[0]
         origins = [None if name == follows else next(numbers) for name in operands]
-        return _Step(stage, {**stage.keywords, **dict.fromkeys(stage.further, True)}, origins)
+        numbered = enumerate(self._request.optional_inputs, self._request.inputs_of_a_task)
+        optional = {name: number for number, (place, name) in numbered if place == len(self._steps)}
+        return _Step(stage, {**stage.keywords, **dict.fromkeys(stage.further, True)}, origins, optional)
 
     def _first_input(self, step: _Step, source: Source) -> Raster:
         """Only the function can say how its file is to be read."""
@@ -113,8 +117,9 @@ class Chain:
 
             return Operand(raster_for)
 
+        keywords = step.keywords | {name: operand_from(number) for name, number in step.optional.items()}
         with self._in_the_programs_words(step):
-            return command.function(*map(operand_from, step.origins), **step.keywords, **options)
+            return command.function(*map(operand_from, step.origins), **keywords, **options)
 
     @contextlib.contextmanager
     def _in_the_programs_words(self, step: _Step) -> Iterator[None]:

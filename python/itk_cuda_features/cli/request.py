@@ -51,6 +51,16 @@ class Request:
         return 1 + sum(len(stage.command.operands) - 1 for stage in self.stages)
 
     @property
+    def optional_inputs(self) -> dict[tuple[int, str], Path]:
+        """The images that options name, by their stage and keyword. Every task reads them after its own inputs."""
+        return {
+            (number, name): stage.keywords[name]
+            for number, stage in enumerate(self.stages)
+            for name in stage.command.optional_images
+            if name in stage.keywords
+        }
+
+    @property
     def cuda_device(self) -> int:
         return _core.CURRENT_DEVICE if self.device is None else self.device
 

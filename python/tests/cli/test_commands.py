@@ -21,7 +21,8 @@ def test_command_is_its_function(case, either, where):
         sitk.WriteImage(image, f"{i}.nrrd")
     words = [f"{i}.nrrd" for i in range(len(images))]
     for keyword, value in case.keywords.items():
-        words += [option_for(keyword)] + [value] * (value is not True)
+        option = option_for(f"no_{keyword}" if value is False else keyword)
+        words += [option] if isinstance(value, bool) else [option, value]
     actual, expected = either.result(case.name.replace("_", "-"), *words), case(*images, **where)
     assert actual.dtype == sitk.GetArrayViewFromImage(expected).dtype
     assert_close(actual.swapaxes(0, 2), sitk.GetArrayViewFromImage(expected), case.tolerance)

@@ -16,7 +16,7 @@ void
 LoadInto(const Executor & executor, const Volume & from, const Volume & to);
 
 /** `volume` itself if it is on the device and has that type, and else such a copy. */
-Volume
+CudaImageFeatures_EXPORT Volume
 LoadAs(const Executor & executor, const Volume & volume, ScalarType type);
 } // namespace itk::CudaFeatures::detail
 
