@@ -90,6 +90,11 @@ CudaN4BiasFieldCorrectionImageFilter<TInputImage, TMaskImage, TOutputImage>::ITK
     probe->SetSplineOrder(1);
     probe->SetNumberOfControlPoints(Probe::ArrayType::Filled(2));
     probe->SetMaximumNumberOfIterations(typename Probe::VariableSizeArrayType(1, 1));
+    // ITK's filter fails under the global flag, which releases the images that it still needs.
+    const bool releases = DataObject::GetGlobalReleaseDataFlag();
+    const auto restore = [](const bool * flag) { DataObject::SetGlobalReleaseDataFlag(*flag); };
+    const std::unique_ptr<const bool, decltype(restore)> restoring(&releases, restore);
+    DataObject::GlobalReleaseDataFlagOff();
     probe->Update();
     // A first pixel that is missed is sharpened to the brightest, which takes a field of a tenth.
     return probe->GetLogBiasFieldControlPointLattice()->GetBufferPointer()[0][0] < -1;

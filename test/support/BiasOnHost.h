@@ -65,9 +65,8 @@ struct Kernels
   void
   Contract(const Contraction & contraction) const
   {
-    ForEach(contraction.axis.points, contraction.rows, [&](int point, int row) {
-      contraction.Store(
-        point, row, contraction.PartialSum(point, row, 0, 2) + contraction.PartialSum(point, row, 1, 2));
+    ForEach(contraction.axis.points, contraction.RowGroups(), [&](int point, int group) {
+      contraction.Store(point, group, contraction.PartialSums(point, group, 0, 1));
     });
   }
 

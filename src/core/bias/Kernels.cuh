@@ -11,21 +11,19 @@
 
 namespace itk::CudaFeatures::detail::bias
 {
-inline constexpr int RowKernelThreads = WarpSize * Tuning::BlockRows;
-
 __device__ __forceinline__ int
-RowOfWarp()
+RowOfThread()
 {
-  return static_cast<int>(blockIdx.x * Tuning::BlockRows + threadIdx.y);
+  return static_cast<int>(blockIdx.x * blockDim.y + threadIdx.y);
 }
 
 template <typename TOperator>
 __global__ void
-__launch_bounds__(RowKernelThreads) EachColumnKernel(int width, int rows, const TOperator visit)
+__launch_bounds__(Tuning::RowThreads) EachColumnKernel(int width, int rows, const TOperator visit)
 {
-  const int row = RowOfWarp();
+  const int row = RowOfThread();
   ITK_CUDA_FEATURES_KEEP_LOOP
-  for (int column = threadIdx.x; row < rows && column < width; column += WarpSize)
+  for (int column = threadIdx.x; row < rows && column < width; column += blockDim.x)
   {
     visit(column, row);
   }
@@ -33,11 +31,11 @@ __launch_bounds__(RowKernelThreads) EachColumnKernel(int width, int rows, const 
 
 template <typename TOperator>
 __global__ void
-__launch_bounds__(RowKernelThreads)
+__launch_bounds__(Tuning::RowThreads)
   MapRowKernel(int width, int rows, const float * input, float * output, const TOperator map)
 {
   constexpr int      Loads = Tuning::LoadsInFlight;
-  const int          row = RowOfWarp();
+  const int          row = RowOfThread();
   const std::int64_t start = std::int64_t{ row } * width;
   ITK_CUDA_FEATURES_KEEP_LOOP
   for (int first = threadIdx.x; row < rows && first < width; first += Loads * WarpSize)
@@ -60,19 +58,26 @@ __launch_bounds__(RowKernelThreads)
 }
 
 static __global__ void
-__launch_bounds__(RowKernelThreads) ContractionKernel(const Contraction contraction)
+__launch_bounds__(Tuning::RowThreads) ContractionKernel(const Contraction contraction)
 {
-  __shared__ cub::WarpReduce<float>::TempStorage storage[Tuning::BlockRows];
-  const int                                      row = RowOfWarp();
-  ITK_CUDA_FEATURES_KEEP_LOOP
-  for (int point = 0; row < contraction.rows && point < contraction.axis.points; ++point)
+  __shared__ cub::WarpReduce<float>::TempStorage storage[Tuning::RowThreads / WarpSize];
+  // Neighbouring warps take the same rows, and so find them in the cache.
+  const int point = RowOfThread() % contraction.axis.points;
+  const int group = RowOfThread() / contraction.axis.points;
+  if (group >= contraction.RowGroups())
   {
-    const float sum =
-      cub::WarpReduce<float>(storage[threadIdx.y]).Sum(contraction.PartialSum(point, row, threadIdx.x, WarpSize));
-    if (threadIdx.x == 0)
-    {
-      contraction.Store(point, row, sum);
-    }
+    return;
+  }
+  Contraction::Sums sums = contraction.PartialSums(point, group, threadIdx.x, WarpSize);
+  ITK_CUDA_FEATURES_UNROLL
+  for (float & sum : sums.values)
+  {
+    sum = cub::WarpReduce<float>(storage[threadIdx.y]).Sum(sum);
+    __syncwarp();
+  }
+  if (threadIdx.x == 0)
+  {
+    contraction.Store(point, group, sums);
   }
 }
 
@@ -192,7 +197,7 @@ struct DeviceKernels
   void
   ForEach(int width, int rows, const TOperator & visit) const
   {
-    LaunchOverRows(EachColumnKernel<TOperator>, rows, width, rows, visit);
+    LaunchOverRows(EachColumnKernel<TOperator>, Min(width, WarpSize), rows, width, rows, visit);
   }
 
   /** Stores `map(value, column, row)`. The output may be the input. */
@@ -200,13 +205,13 @@ struct DeviceKernels
   void
   Map(int width, int rows, const float * input, float * output, const TOperator & map) const
   {
-    LaunchOverRows(MapRowKernel<TOperator>, rows, width, rows, input, output, map);
+    LaunchOverRows(MapRowKernel<TOperator>, WarpSize, rows, width, rows, input, output, map);
   }
 
   void
   Contract(const Contraction & contraction) const
   {
-    LaunchOverRows(ContractionKernel, contraction.rows, contraction);
+    LaunchOverRows(ContractionKernel, WarpSize, contraction.RowGroups() * contraction.axis.points, contraction);
   }
 
   /** The first of `ranges` gets the result. There is room for that of each run after it. */
@@ -240,9 +245,10 @@ private:
 
   template <typename TKernel, typename... TArguments>
   void
-  LaunchOverRows(TKernel kernel, int rows, const TArguments &... arguments) const
+  LaunchOverRows(TKernel kernel, int threadsOfARow, int rows, const TArguments &... arguments) const
   {
-    LaunchKernel(kernel, DivideUp(rows, Tuning::BlockRows), dim3(WarpSize, Tuning::BlockRows), 0, stream, arguments...);
+    const int rowsOfABlock = Tuning::RowThreads / threadsOfARow;
+    LaunchKernel(kernel, DivideUp(rows, rowsOfABlock), dim3(threadsOfARow, rowsOfABlock), 0, stream, arguments...);
   }
 };
 } // namespace itk::CudaFeatures::detail::bias

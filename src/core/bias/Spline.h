@@ -3,6 +3,7 @@
 #define CudaImageFeatures_src_bias_Spline_h
 
 #include "CudaImageFeatures/Geometry.h"
+#include "core/bias/Tuning.h"
 
 #include <cmath>
 
@@ -191,30 +192,51 @@ struct Contraction
   const float * values;
   float *       sums;
 
-  /** The part of a sum that one of several lanes takes. */
-  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE float
-  PartialSum(int point, int row, int lane, int lanes) const
+  /** A task is one point of a few rows, which share the loads of its weights. */
+  using Sums = Vec<float, Tuning::ContractedRows>;
+
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE int
+  RowGroups() const
+  {
+    return DivideUp(rows, int{ Tuning::ContractedRows });
+  }
+
+  /** The part of a task that one of several lanes takes. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Sums
+  PartialSums(int point, int group, int lane, int lanes) const
   {
     // These bounds have a pixel to spare, and the table decides.
     const float   pixelsOfASpan = static_cast<float>(axis.pixels - 1) / static_cast<float>(axis.Spans());
     const int     begin = Max(static_cast<int>(static_cast<float>(point - axis.order) * pixelsOfASpan) - 1, 0);
     const int     end = Min(static_cast<int>(static_cast<float>(point + 1) * pixelsOfASpan) + 2, axis.pixels);
-    const float * ofRow = values + std::int64_t{ row } * axis.pixels;
-    float         sum = 0;
+    const int     firstRow = group * Tuning::ContractedRows;
+    const float * ofGroup = values + std::int64_t{ firstRow } * axis.pixels;
+    Sums          partial{};
+    ITK_CUDA_FEATURES_KEEP_LOOP
     for (int pixel = begin + lane; pixel < end; pixel += lanes)
     {
-      const float value = ofRow[pixel];
       const int   tap = point - axis.first[pixel];
-      const int   within = Clamp(tap, 0, axis.order);
-      sum += axis.Weight(pixel, within, weighting) * (tap == within ? value : 0);
+      const float weight = tap >= 0 && tap <= axis.order ? axis.Weight(pixel, tap, weighting) : 0;
+      ITK_CUDA_FEATURES_UNROLL
+      for (int i = 0; i < Tuning::ContractedRows; ++i)
+      {
+        partial[i] += weight * ofGroup[Min(i, rows - 1 - firstRow) * axis.pixels + pixel];
+      }
     }
-    return sum;
+    return partial;
   }
 
   ITK_CUDA_FEATURES_HOST_DEVICE void
-  Store(int point, int row, float sum) const
+  Store(int point, int group, const Sums & whole) const
   {
-    sums[std::int64_t{ point } * rows + row] = sum;
+    ITK_CUDA_FEATURES_UNROLL
+    for (int i = 0; i < Tuning::ContractedRows; ++i)
+    {
+      if (const int row = group * Tuning::ContractedRows + i; row < rows)
+      {
+        sums[std::int64_t{ point } * rows + row] = whole[i];
+      }
+    }
   }
 };
 

@@ -6,10 +6,12 @@ namespace itk::CudaFeatures::detail::bias
 {
 struct Tuning
 {
-  /** Most kernels give a warp one row, and a block this many. */
-  static constexpr int BlockRows = 8;
+  /** Most kernels give a row one warp of such a block, or less if it is shorter. */
+  static constexpr int RowThreads = 256;
   /** A thread that maps a row has this many loads in flight. */
   static constexpr int LoadsInFlight = 4;
+  /** A warp sums this many rows for one control point. */
+  static constexpr int ContractedRows = 4;
 
   /** A block of the range or of the histogram takes a run of this many threads' values. */
   static constexpr int RunThreads = 1024;

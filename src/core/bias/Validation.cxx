@@ -54,7 +54,7 @@ ValidateLattice(const BSplineLatticeParameters & parameters,
       throw UnavailableError("An axis of the image or of its lattice has more than 2^20 values.");
     }
   }
-  if (Max(Max(larger[1], points[0]) * larger[2], PixelCount(points) * components) > MostRowsOrPoints)
+  if (Max(larger[1] * larger[2], PixelCount(points) * components) > MostRowsOrPoints)
   {
     throw UnavailableError("The image has more than 2^30 rows, or its lattice more than 2^30 values.");
   }
@@ -105,16 +105,21 @@ ValidateN4(const N4Parameters & parameters, const N4Volumes & volumes)
   {
     throw Error("dropsBackground needs physical.");
   }
-  for (unsigned int axis = 0; parameters.samples && axis < 3; ++axis)
+  const Extent samples = parameters.samples.value_or(size);
+  for (unsigned int axis = 0; axis < 3; ++axis)
   {
-    if (const std::int64_t samples = (*parameters.samples)[axis];
-        samples > size[axis] || samples < Min<std::int64_t>(size[axis], 2))
+    if (samples[axis] > size[axis] || samples[axis] < Min<std::int64_t>(size[axis], 2))
     {
       throw Error("Axis " + std::to_string(axis) + " needs from 2 samples to one for each pixel, not " +
-                  std::to_string(samples) + '.');
+                  std::to_string(samples[axis]) + '.');
     }
   }
-  ValidateLattice(SplineOf(parameters), LatticeSizeAt(parameters, size, parameters.iterations.size() - 1), size, 1);
+  const Extent points = LatticeSizeAt(parameters, size, parameters.iterations.size() - 1);
+  ValidateLattice(SplineOf(parameters), points, size, 1);
+  if (points[0] * Max(points[1], samples[1]) * Max(points[2], samples[2]) > MostRowsOrPoints)
+  {
+    throw UnavailableError("The rows of the image have more than 2^30 control points.");
+  }
   if (parameters.histogramBins > MostN4Bins)
   {
     throw UnavailableError("The histogram has more than " + std::to_string(MostN4Bins) + " bins.");
