@@ -84,7 +84,7 @@ class N4(NamedTuple):
         def over(pixels: Sequence[int]) -> Array:
             # This stretches the spline from the first pixel to the last, as the samples are.
             field = process.GetLogBiasFieldAsImage(SimpleITK.Image(pixels, SimpleITK.sitkUInt8))
-            return np.flip(SimpleITK.GetArrayFromImage(field), axes)
+            return np.flip(np.asarray(SimpleITK.GetArrayFromImage(field)), axes)
 
         mean = float(over(values.shape[::-1])[counts].mean(dtype=np.float64))
         return np.asarray(over(size) - mean)
