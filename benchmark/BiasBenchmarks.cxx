@@ -40,7 +40,7 @@ template <typename TMask>
 auto
 NewN4(const Floats * image, const TMask * mask, unsigned int levels, unsigned int iterations)
 {
-  const auto n4 = After<itk::N4BiasFieldCorrectionImageFilter<Floats, TMask>>(image);
+  auto n4 = After<itk::N4BiasFieldCorrectionImageFilter<Floats, TMask>>(image);
   n4->SetMaskImage(mask);
   n4->SetNumberOfFittingLevels(levels);
   n4->SetMaximumNumberOfIterations(itk::Array<unsigned int>(levels, iterations));
