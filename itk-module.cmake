@@ -6,6 +6,7 @@ itk_module(CudaImageFeatures
   ENABLE_SHARED
   DEPENDS
     ITKAnisotropicSmoothing
+    ITKBiasCorrection
     ITKCommon
     ITKCurvatureFlow
     ITKDisplacementField

@@ -108,8 +108,8 @@ void
 AddBiasBenchmarks()
 {
   // ITK's N4 fails under the global ReleaseDataFlag.
-  AddPipeline("Otsu, shrink by 2, N4 with 3 levels of 50", Corrected, 15, false);
-  AddPipeline("shrink by 2, observed N4 with 4 levels of 5, its field", FieldAsInANTs, 12, false);
+  AddPipeline("Otsu, shrink by 2, N4 with 3 levels of 50", Corrected, { 15, 1, false });
+  AddPipeline("shrink by 2, observed N4 with 4 levels of 5, its field", FieldAsInANTs, { 12, 1, false });
   AddIteration("4^3 control points", 4, false);
   AddIteration("11^3 control points", 11, false);
   AddIteration("11^3 control points, a plateau", 11, true);

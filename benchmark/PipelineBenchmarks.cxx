@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "Pipeline.h"
 #include "Report.h"
 #include "itkCudaImageFeaturesFactory.h"
 #include "itkImageFileReader.h"
@@ -55,8 +56,8 @@ HeadOf()
 
 /** The global flag would take the pixels of an input too, so each run gets an image of its own over them. */
 template <typename TImage>
-itk::SmartPointer<TImage>
-Over(const itk::SmartPointer<TImage> & image)
+typename TImage::Pointer
+Over(const TImage * image)
 {
   auto own = TImage::New();
   own->Graft(image);
@@ -65,16 +66,18 @@ Over(const itk::SmartPointer<TImage> & image)
 
 /** Registers the head with itself, moved by a few voxels. */
 void
-RegisterWithItself(const pipelines::Floats::Pointer & head)
+RegisterWithItself(const pipelines::Floats * head)
 {
   const auto moving = Over(head);
   moving->SetOrigin(head->GetOrigin() + itk::MakeVector(2.3, -1.6, 1.2));
   pipelines::Registered(head, moving, 20);
 }
 
-template <typename TImage = Shorts, typename TProgram>
+template <typename TImage>
 void
-AddPipeline(const std::string & what, TProgram program, double faster, bool isSlow = true)
+AddPipelineOf(const std::string &                         what,
+              const std::function<void(const TImage *)> & program,
+              const PipelineTarget &                      target)
 {
   const auto prepare = [program](Setup setup) {
     return [program, setup]() -> Timed {
@@ -83,7 +86,7 @@ AddPipeline(const std::string & what, TProgram program, double faster, bool isSl
         {
           itk::CudaImageFeaturesFactory::RegisterOneFactory();
         }
-        const auto input = Over(head);
+        const auto input = Over<TImage>(head);
         itk::DataObject::SetGlobalReleaseDataFlag(setup == Setup::ReleaseFlags);
         const double seconds = Seconds([&] { program(input); });
         itk::DataObject::GlobalReleaseDataFlagOff();
@@ -97,25 +100,36 @@ AddPipeline(const std::string & what, TProgram program, double faster, bool isSl
       return timed;
     };
   };
-  Add("pipeline/" + what, 9, prepare(Setup::Factory), { { Target::Kind::Faster, faster, "ITK/" + what } });
-  Add("pipeline/" + what + ", with release flags",
-      9,
-      prepare(Setup::ReleaseFlags),
-      { { Target::Kind::Faster, 0, "ITK/" + what } });
-  Add("ITK/" + what, isSlow ? 1 : 5, prepare(Setup::ITK));
+  Add("pipeline/" + what, 9, prepare(Setup::Factory), { { Target::Kind::Faster, target.faster, "ITK/" + what } });
+  if (target.takesReleaseFlags)
+  {
+    Add("pipeline/" + what + ", with release flags",
+        9,
+        prepare(Setup::ReleaseFlags),
+        { { Target::Kind::Faster, 0, "ITK/" + what } });
+  }
+  Add("ITK/" + what, target.runsOfITK, prepare(Setup::ITK));
 }
 } // namespace
 
 void
+AddPipeline(const std::string &                         what,
+            const std::function<void(const Shorts *)> & program,
+            const PipelineTarget &                      target)
+{
+  AddPipelineOf(what, program, target);
+}
+
+void
 AddPipelineBenchmarks()
 {
-  AddPipeline("cast, curvature diffusion, Gaussian magnitude, sigmoid", pipelines::EdgePotential, 40);
-  AddPipeline("cast, gradient diffusion, magnitude, rescale", pipelines::Ridges, 40);
-  AddPipeline("cast, curvature flow, objectness, rescale, threshold", pipelines::Vessels, 40);
-  AddPipeline("median, unsharp mask, windowing", pipelines::Display, 10, false);
-  AddPipeline<pipelines::Bytes>("cast, resample by cubic B-spline, turned", pipelines::CubicTurned, 50, false);
-  AddPipeline<pipelines::Bytes>("resample bytes linearly, turned", pipelines::LinearTurned, 4, false);
-  AddPipeline<pipelines::Bytes>("resample bytes by nearest neighbour", pipelines::NearestStraight, 2, false);
-  AddPipeline<pipelines::Floats>("histogram matching, Demons on 3 levels of 20", RegisterWithItself, 30);
+  AddPipeline("cast, curvature diffusion, Gaussian magnitude, sigmoid", pipelines::EdgePotential, { 40 });
+  AddPipeline("cast, gradient diffusion, magnitude, rescale", pipelines::Ridges, { 40 });
+  AddPipeline("cast, curvature flow, objectness, rescale, threshold", pipelines::Vessels, { 40 });
+  AddPipeline("median, unsharp mask, windowing", pipelines::Display, { 10, 5 });
+  AddPipelineOf<pipelines::Bytes>("cast, resample by cubic B-spline, turned", pipelines::CubicTurned, { 50, 5 });
+  AddPipelineOf<pipelines::Bytes>("resample bytes linearly, turned", pipelines::LinearTurned, { 4, 5 });
+  AddPipelineOf<pipelines::Bytes>("resample bytes by nearest neighbour", pipelines::NearestStraight, { 2, 5 });
+  AddPipelineOf<pipelines::Floats>("histogram matching, Demons on 3 levels of 20", RegisterWithItself, { 30 });
 }
 } // namespace bench

@@ -53,7 +53,9 @@ void
 AddDeviceBenchmarks();
 void
 AddHostBenchmarks();
-/** These two exist only in a build with the factory. */
+/** These exist only in a build with the factory. */
+void
+AddBiasBenchmarks();
 void
 AddPipelineBenchmarks();
 void

@@ -1,6 +1,7 @@
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN itk_cuda_features
+  src/Bias.cxx
   src/Demons.cxx
   src/Detectors.cxx
   src/Differences.cxx

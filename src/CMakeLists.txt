@@ -28,6 +28,7 @@ cuda_features_add_family(Base SOURCES
   sampling/Loading.cxx
   stencil/Dispatch.cxx
   stencil/StencilPlan.cxx)
+cuda_features_add_family(Bias SOURCES bias/Bias.cu bias/Validation.cxx bias/Variation.cxx)
 cuda_features_add_family(Bilateral SOURCES bilateral/Bilateral.cu)
 cuda_features_add_family(Canny SOURCES canny/Canny.cu USES Separable)
 set_source_files_properties(core/canny/Canny.cu PROPERTIES COMPILE_OPTIONS --fmad=false)

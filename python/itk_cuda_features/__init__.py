@@ -13,6 +13,7 @@ imports:
 """
 
 from . import _core
+from ._bias import n4
 from ._core import Error
 from ._demons import demons
 from ._detectors import canny, local_extrema, zero_crossing, zero_crossing_edges
@@ -82,6 +83,7 @@ __all__ = [
     "match_histogram",
     "median",
     "multiscale",
+    "n4",
     "objectness",
     "recursive_gaussian",
     "release_memory",

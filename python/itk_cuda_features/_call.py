@@ -35,7 +35,7 @@ class Call:
         self.shape = self.layout.shape(plan.components)
         self._count = math.prod(self.layout.batch)
         self._dtypes = [KERNEL_TYPE[layout.dtype] for layout in layouts]
-        self._real = max(REAL_TYPE[dtype] for dtype in self._dtypes)
+        self._real = max(REAL_TYPE[dtype] for dtype in self._dtypes[: -1 if plan.has_mask else None])
         #: The type that the kernels write, and the one that the caller gets.
         self.computed, self.returned = {
             "real": (self._real, self._real),

@@ -26,13 +26,13 @@ def image_of(array: Array, spacing: Sequence[float] | None = None) -> Any:
     return image
 
 
-def execute(name: str, *images: Any, **parameters: Any) -> Array:
-    """On a thread of its own, so that this one is free to take Ctrl-C."""
+def execute(process: Any, *images: Any, **parameters: Any) -> Array:
+    """Runs a filter of SimpleITK, or a new one of that name, on a thread of its own. This one can then take Ctrl-C."""
     from concurrent.futures import ThreadPoolExecutor, wait
 
     import SimpleITK
 
-    process = getattr(SimpleITK, name)()
+    process = getattr(SimpleITK, process)() if isinstance(process, str) else process
     for parameter, value in parameters.items():
         getattr(process, f"Set{parameter}")(value)
     worker = ThreadPoolExecutor(1)

@@ -43,6 +43,8 @@ class Plan(NamedTuple):
     #: The input whose library and header the result has, and also its grid unless `onto` gives a new one.
     like: int = 0
     onto: Layout | None = None
+    #: Whether the last input is a mask, whose type has no say in the result's.
+    has_mask: bool = False
     #: The types of further images of scalars, on the result's grid.
     further: tuple[str, ...] = ()
     #: Makes a table, as a structured array, from the first input and the result on the host.

@@ -149,6 +149,8 @@ BindExecution(nb::module_ & module);
 void
 BindMemory(nb::module_ & module);
 void
+BindBias(nb::module_ & module);
+void
 BindDifferences(nb::module_ & module);
 void
 BindGaussians(nb::module_ & module);

@@ -90,6 +90,7 @@ NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param): nanobin
   BindParameters(module);
   BindExecution(module);
   BindMemory(module);
+  BindBias(module);
   BindDifferences(module);
   BindGaussians(module);
   BindSmoothing(module);

@@ -141,6 +141,7 @@ CASES = [
     Case("bilateral", {"domain_sigma": 1.1, "range_sigma": 20}),
     Case("unsharp_mask", {"amount": 2}),
     Case("laplacian_sharpening", needs_whole_image=True),
+    Case("n4", {"levels": 2, "iterations": 3}, 2e-3, needs_whole_image=True),
     Case("clamp", {"lower": 35.5, "upper": 90}, 0),
     Case("binary_threshold", {"lower": 35.5, "upper": 90, "inside": 1}, 0),
     Case("sigmoid", {"alpha": -10, "beta": 50, "minimum": -1}, 1e-6),
@@ -285,6 +286,13 @@ TRUTHS = {
         (ramp, lambda p: ramp(p - SHIFT)),
         lambda _: SLOPES * (SHIFT @ SLOPES) / LENGTH**2,
         {"iterations": 6, "match_intensities": False},
+        2e-3,
+    ),
+    # A ball of one tissue comes out at its geometric mean.
+    "n4": Truth(
+        (lambda p: np.exp(-np.square(p).sum(-1) / 2000) * (np.square(p).sum(-1) < 144),),
+        lambda _: np.exp(-0.6 * 144 / 2000),
+        {"shrink": 2},
         2e-3,
     ),
     "clamp": Truth((ramp,), lambda _: 7.5, {"lower": 7.5}),

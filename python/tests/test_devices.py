@@ -248,10 +248,13 @@ def test_a_large_volume_borrows_six_floats_a_voxel(function, torch, gpu):
 
 
 @pytest.mark.gpu
+WAITING_BY_DEFAULT = ("canny", "exponential_field", "match_histogram")
+
+
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 @pytest.mark.parametrize(
     "case",
-    [case for case in CASES if case.keywords or case.name not in ("canny", "exponential_field", "match_histogram")],
+    [case for case in CASES if case.name != "n4" and (case.keywords or case.name not in WAITING_BY_DEFAULT)],
     ids=lambda case: case.name,
 )
 def test_calls_can_be_captured_in_a_graph(case, dtype, torch, gpu):

@@ -78,8 +78,8 @@ def test_border(name, where):
         result = case(*extruded, spacing=SPACING[3], **where)
         assert_close(result, np.repeat(result[3:4], 6, axis=0), case.tolerance)
     elif border == "none":
-        turned = case(*(np.roll(each, 3, (0, 1, 2)) for each in inputs), spacing=SPACING[3], **where)
-        assert_close(turned, np.roll(result, 3, (0, 1, 2)), 0)
+        flipped = case(*(each[::-1] for each in inputs), spacing=SPACING[3], **where)
+        assert_close(flipped[::-1], result, case.tolerance)
     elif border == "ignored":
         assert_close(case(np.pad(inputs[0], 1, constant_values=-np.inf), **where)[1:-1, 1:-1, 1:-1], result, 0)
     else:

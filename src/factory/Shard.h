@@ -2,6 +2,7 @@
 #ifndef CudaImageFeatures_src_Shard_h
 #define CudaImageFeatures_src_Shard_h
 
+#include "factory/BiasEntries.h"
 #include "factory/DiffusionEntries.h"
 #include "factory/FiniteDifferenceEntries.h"
 #include "factory/GaussianEntries.h"
@@ -20,7 +21,8 @@
 namespace itk::CudaFeatures::detail
 {
 template <typename T, unsigned int VDimension>
-using EntriesOfType = Join<typename DiffusionEntries<T, VDimension>::Type,
+using EntriesOfType = Join<typename BiasEntries<T, VDimension>::Type,
+                           typename DiffusionEntries<T, VDimension>::Type,
                            typename FiniteDifferenceEntries<T, VDimension>::Type,
                            typename GaussianEntries<T, VDimension>::Type,
                            typename HistogramEntries<T, VDimension>::Type,

@@ -1,5 +1,6 @@
 # No ITK.
 cuda_features_add_tests(CudaImageFeaturesCoreTests
+  BiasTest.cxx
   GaussianPlanTest.cxx
   GaussianTest.cxx
   LauncherTest.cxx

@@ -8,6 +8,7 @@ if(CudaImageFeatures_BUILD_FACTORY)
 endif()
 
 cuda_features_add_tests(CudaImageFeaturesTests
+  BiasCorrectionTest.cxx
   CannyTest.cxx
   ChainTest.cxx
   DemonsTest.cxx

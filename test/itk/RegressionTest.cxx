@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "factory/BiasEntries.h"
 #include "factory/DiffusionEntries.h"
 #include "factory/FiniteDifferenceEntries.h"
 #include "factory/GaussianEntries.h"
@@ -61,7 +62,8 @@ InputOf()
     const Samples values = SamplesOf(*gradient->GetOutput());
     for (std::size_t i = 0; i < values.count; ++i)
     {
-      field->GetBufferPointer()[i / TImage::ImageDimension][i % TImage::ImageDimension] = values[i] / 10;
+      // A shorter vector keeps the last components.
+      field->GetBufferPointer()[i / TImage::ImageDimension][i % TImage::PixelType::Dimension] = values[i] / 10;
     }
     return field;
   }
@@ -233,6 +235,16 @@ TEST_P(Regression, OtherDerivatives2D)
 TEST_P(Regression, OtherDerivatives3D)
 {
   ExpectOtherDerivatives<Float3D>();
+}
+
+// The kernels of N4 and its spline know no dimension.
+TEST_P(Regression, BiasCorrection)
+{
+  ExpectBaseline<itk::CudaN4BiasFieldCorrectionImageFilter<Float2D>>("BiasCorrection", 2e-3);
+  using Lattice = itk::Image<itk::Vector<float, 1>, 2>;
+  ExpectBaseline<itk::CudaBSplineControlPointImageFilter<Lattice>>("ControlPoints", 1e-5, [](auto & filter) {
+    filter.SetSize({ 50, 40 });
+  });
 }
 
 // The pointwise kernel knows no dimension.
