@@ -6,7 +6,7 @@ import functools
 import math
 import pickle
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from . import _core, _inputs, _progress
 from ._backends import NUMPY
 from ._call import Call, Computed
 from ._dlpack import Imported
-from ._inputs import Input
+from ._inputs import Constant, Input
 from ._layout import Grid, Layout, Pixels
 from ._operand import Operand, Outcome
 from ._plan import Plan
@@ -40,19 +40,30 @@ def _name_of(planner: Planner) -> str:
     return planner.__name__.removeprefix("plan_")
 
 
-def apply_to_all(planner: Planner, given: Sequence[Given[Image]], options: Options, parameters: Sequence[Any]) -> Image:
+def apply_to_all(
+    planner: Planner,
+    given: Sequence[Given[Image]],
+    options: Options,
+    parameters: Sequence[Any],
+    fields: Sequence[Given[Any]] = (),
+) -> Image:
+    """`fields` are those of a transform. They follow the other inputs, and the planner gets them under that keyword."""
     for keyword in options:
         if keyword not in Options.__optional_keys__:
             raise TypeError(f"{_name_of(planner)}() has no keyword {keyword!r}.")
-    inputs = [_inputs.recognise(*each) for each in given]
+    inputs = [_inputs.recognise(*each) for each in (*given, *fields)]
+    for field in inputs[len(given) :]:
+        field.is_transform = True
     for other in inputs[1:]:
-        if _place_of(first := inputs[0]) != _place_of(other):
+        if not isinstance(other, Constant) and _place_of(first := inputs[0]) != _place_of(other):
             raise TypeError(f"{first.name} is {_place_of(first)}, but {other.name} is {_place_of(other)}.")
     call = _prepared(planner, parameters, inputs, options.get("spacing"), options.get("ndim"))
     plan = call.plan
     model = inputs[plan.like]
     if plan.warning and not isinstance(model.array, Unread):
         check.warn(plan.warning)
+    if plan.onto and model.holder() is None and not model.is_lazy and options.get("out") is None:
+        call.require_host_memory()
 
     out: Any = options.get("out")
     target = None if out is None else _checked_out(out, model, call)
@@ -93,16 +104,31 @@ def _answer(call: Call, inputs: Sequence[Input], computed: Computed, out: Any, t
     return Outcome(raster, tuple(further), plan.look, is_rounded, plan.reach is not None, computed.on_gpu, note)
 
 
+class _Role(NamedTuple):
+    """What a chunk stands for."""
+
+    name: str
+    takes: Pixels
+    grid: Grid | None
+    is_transform: bool
+
+    def given(self, chunk: Any) -> Given[Any]:
+        if self.grid is not None:
+            raster = Raster(chunk, self.grid)
+            chunk = raster if self.is_transform else Operand.of(raster)
+        return self.name, chunk, self.takes
+
+
 def _lazily(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], options: Options, call: Call) -> Any:
     from ._lazy import apply_lazily
 
-    if call.plan.further or call.plan.gives_table or call.plan.onto:
+    if call.plan.further or call.plan.gives_table:
         raise ValueError(f"{_name_of(planner)} needs the whole image for this result. Compute the Dask array first.")
     if options.get("progress"):
         raise TypeError("progress does not apply to a lazy result. Dask's diagnostics show how far that is.")
     # A chunk's shape must not make it pass for tensors.
     roles = [
-        (each.name, each.takes if layout.components else Pixels.SCALARS, each.grid)
+        _Role(each.name, each.takes if layout.components else Pixels.SCALARS, each.grid, each.is_transform)
         for each, layout in zip(inputs, call.layouts, strict=True)
     ]
     # The caller may change a list or an array among the parameters before the chunks are computed.
@@ -112,16 +138,14 @@ def _lazily(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input]
 
 def _filter_chunks(
     planner: Planner,
-    roles: Sequence[tuple[str, Pixels, Grid | None]],
+    roles: Sequence[_Role],
     options: Options,
     parameters: Sequence[Any],
     *chunks: Any,
 ) -> Any:
-    given = [
-        (name, chunk if grid is None else Operand.of(Raster(chunk, grid)), takes)
-        for (name, takes, grid), chunk in zip(roles, chunks, strict=True)
-    ]
-    result = apply_to_all(planner, given, options, parameters)
+    given = [role.given(chunk) for role, chunk in zip(roles, chunks, strict=True)]
+    images = sum(not role.is_transform for role in roles)
+    result = apply_to_all(planner, given[:images], options, parameters, given[images:])
     return result.raster.pixels if isinstance(result, Outcome) else result
 
 
@@ -146,10 +170,12 @@ def _prepare(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input
     _core.get_memory_limit()
     _core.get_require_gpu()
     dimension = None if ndim is None else check.whole("ndim", ndim, 2, 3)
-    layouts = [each.layout(spacing, dimension) for each in inputs]
+    layouts = [each.layout(None if each.is_transform and each.has_place else spacing, dimension) for each in inputs]
     for other, layout in zip(inputs[1:], layouts[1:], strict=True):
         _check_alike(inputs[0], other, layouts[0], layout)
-    return Call(planner(*layouts, *parameters), layouts)
+    images = sum(not each.is_transform for each in inputs)
+    fields = {"fields": layouts[images:]} if layouts[images:] else {}
+    return Call(planner(*layouts[:images], *parameters, **fields), layouts)
 
 
 def _run_reporting(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> Computed:
@@ -167,7 +193,8 @@ def _run(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> 
     device = _core.CURRENT_DEVICE if device is None else check.whole("device", device)
     if holder is not None and device not in (_core.CURRENT_DEVICE, holder):
         raise ValueError(f"device is {device}, but the array is on device {holder}.")
-    arrays = call.compact(backend, [each.array for each in inputs])
+    arrays = [backend.from_numpy(each.array, holder) if isinstance(each, Constant) else each.array for each in inputs]
+    arrays = call.compact(backend, arrays)
     if holder is None and call.plan.dtype in ("input", "mask") and inputs[0].dtype in ("int64", "uint64"):
         _check_exact(inputs[0].name, backend.to_numpy(arrays[0]))
     computed = None
@@ -203,6 +230,8 @@ def _place_of(given: Input) -> str:
 
 
 def _check_alike(first: Input, second: Input, one: Layout, other: Layout) -> None:
+    if second.is_transform and math.prod(other.batch) == 1:
+        return
     if (one.dimension, one.batch) != (other.dimension, other.batch):
         raise ValueError(
             f"{first.name} and {second.name} need the same dimension and batch, but their shapes are "

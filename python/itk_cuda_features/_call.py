@@ -35,6 +35,10 @@ class Call:
         self.shape = self.layout.shape(plan.components)
         self._count = math.prod(self.layout.batch)
         self._dtypes = [KERNEL_TYPE[layout.dtype] for layout in layouts]
+        if plan.resamples:
+            self._dtypes[1:] = [REAL_TYPE[dtype] for dtype in self._dtypes[1:]]
+        #: The numbers of the inputs that serve all items of the batch.
+        self.shared = [i for i, layout in enumerate(layouts) if layout.batch != self.layout.batch]
         self._real = max(REAL_TYPE[dtype] for dtype in self._dtypes[: -1 if plan.has_mask else None])
         #: The type that the kernels write, and the one that the caller gets.
         self.computed, self.returned = {
@@ -51,9 +55,19 @@ class Call:
         volumes += [(size, 1, dtype) for dtype in plan.further]
         volumes += [((math.prod(plan.found_shape),), 1, "float64")] * plan.finds_number
         volumes.append((size, plan.components or 1, self.computed))
-        self._bound = plan.gpu.over([(size, n, SCALAR_TYPE[dtype]) for size, n, dtype in volumes], self._count)
+        formats = [(size, n, SCALAR_TYPE[dtype]) for size, n, dtype in volumes]
+        self._bound = plan.gpu.over(formats, self._count, self.shared)
         self._bytes = [self._count * math.prod(size) * n * np.dtype(dtype).itemsize for size, n, dtype in volumes]
+        for i in self.shared:
+            self._bytes[i] //= self._count or 1
         self._scratch_bytes: int | None = None
+
+    def require_host_memory(self) -> None:
+        if (needed := self._bytes[-1]) > (memory := _core.host_memory()):
+            raise ValueError(
+                f"The result would have {' x '.join(map(str, self.layout.size))} pixels and need "
+                f"{needed / 2**30:.4g} GiB of memory, and there are {memory / 2**30:.4g} GiB."
+            )
 
     def compact(self, backend: Backend, arrays: Sequence[Any]) -> list[Any]:
         """The inputs as the kernels read them."""
@@ -111,14 +125,19 @@ class Call:
 
     def on_cpu(self, backend: Backend, arrays: Sequence[Any], holder: int | None) -> Computed:
         on_host = [backend.to_numpy(array) for array in arrays]
+        for i in self.shared:
+            one = on_host[i].reshape(on_host[i].shape[len(self.layouts[i].batch) :])
+            on_host[i] = np.broadcast_to(one, self.layout.batch + one.shape)
         images = [np.empty(self.shape, self.computed), *(np.empty(self.layout.shape(0), t) for t in self.plan.further)]
         found = np.empty(self.layout.batch + self.plan.found_shape) if self.plan.finds_number else None
         outputs = images if found is None else [*images, found]
         for item in _progress.steps([*np.ndindex(self.layout.batch)]):
-            items = [array[item].astype(self._real, copy=False) for array in on_host]
+            items = [array[item] for array in on_host]
+            if not self.plan.resamples:
+                items = [array.astype(self._real, copy=False) for array in items]
             # NaN and infinity are results like any other, of which the GPU does not warn either.
             with np.errstate(all="ignore"):
-                if self.plan.pixels is Pixels.CHANNELS and self.layout.components:
+                if self.plan.pixels is Pixels.CHANNELS and self.layout.components and not self.plan.resamples:
                     for channel in _progress.steps(range(self.layout.components)):
                         images[0][..., channel] = self.plan.cpu(items[0][..., channel])
                     continue

@@ -23,6 +23,8 @@ class Input:
     backend: Backend = NUMPY
     accepts_out = True
     is_lazy = False
+    #: Whether it is the field of a transform. One may serve a whole batch, and keeps a spacing of its own.
+    is_transform = False
 
     def __init__(self, name: str, given: Any, takes: Pixels) -> None:
         self.name, self.given, self.takes = name, given, takes
@@ -38,6 +40,10 @@ class Input:
     def holder(self) -> int | None:
         """The device on which the input's library wants the result, if any."""
         return self.backend.device(self.array)
+
+    @property
+    def has_place(self) -> bool:
+        return self.grid is not None
 
     def geometry(self) -> Hashable:
         """All that the layout depends on, beyond the shape and the type."""
@@ -55,6 +61,14 @@ class Input:
 
     def wrapped(self, result: Any, call: Call) -> Any:
         return result
+
+
+class Constant(Input):
+    """A raster on the host that came with a parameter. Its pixels are taken to wherever the image is."""
+
+    def unwrapped(self) -> Raster:
+        raster: Raster = self.given
+        return raster
 
 
 class _Tensor(Input):
@@ -86,16 +100,22 @@ def _has_storage(tensor: Any) -> bool:
 
 
 class _MetaTensor(_Tensor):
+    has_place = True
+
     def unwrapped(self) -> Raster:
         return Raster(super().unwrapped().pixels.as_tensor())
 
     def geometry(self) -> Hashable:
-        return _monai.placement_of(self.given, self.array.shape, self.takes)
+        return _monai.placement_of(self.given, self.array.shape, self.takes), self._is_in_ras()
+
+    def _is_in_ras(self) -> bool:
+        return "LPS" not in str(self.given.meta.get("space"))
 
     def layout(self, spacing: Any, ndim: int | None) -> Layout:
         placement = _monai.placement_of(self.given, self.array.shape, self.takes)
         plain = super().layout(spacing, ndim or placement.dimension)
-        return _monai.placed(self.name, plain, placement, spacing is None)
+        layout = _monai.placed(self.name, plain, placement, spacing is None)
+        return layout._replace(is_in_ras=self._is_in_ras(), has_one_place=len(placement.affines) == 1)
 
     def wrapped(self, result: Any, call: Call) -> Any:
         placement = _monai.placement_of(self.given, self.array.shape, self.takes)
@@ -125,14 +145,16 @@ class _DLPackArray(Input):
         return self.given.__array_namespace__().from_dlpack(exported) if has_namespace else exported
 
 
+def grid_of_simpleitk(image: Any) -> Grid:
+    direction = np.reshape(image.GetDirection(), (image.GetDimension(), -1))
+    return Grid(image.GetSpacing(), _layout.as_matrix(direction), image.GetOrigin())
+
+
 class _SimpleITKImage(Input):
     accepts_out = False
 
     def unwrapped(self) -> Raster:
-        image = self.given
-        direction = np.reshape(image.GetDirection(), (image.GetDimension(), -1))
-        grid = Grid(image.GetSpacing(), _layout.as_matrix(direction), image.GetOrigin())
-        return Raster(sys.modules["SimpleITK"].GetArrayViewFromImage(image), grid)
+        return Raster(sys.modules["SimpleITK"].GetArrayViewFromImage(self.given), grid_of_simpleitk(self.given))
 
     def wrapped(self, result: Any, call: Call) -> Any:
         grid = call.layout.grid
@@ -211,7 +233,7 @@ class OperandInput(Input):
 
     def unwrapped(self) -> Raster:
         raster: Raster = self.given.raster_for(self.takes)
-        self.is_lazy = _is_from(type(raster.pixels), "dask.array", "Array")
+        self.is_lazy = is_from(type(raster.pixels), "dask.array", "Array")
         return raster
 
     def holder(self) -> None:
@@ -221,7 +243,9 @@ class OperandInput(Input):
         plan, own = call.plan, self.raster
         if len(result.shape) == call.layout.dimension:
             kind, in_grid_axes = Pixels.SCALARS, False
-        elif plan.pixels in (Pixels.CHANNELS, Pixels.VECTORS) and result.shape == own.pixels.shape:
+        elif plan.pixels in (Pixels.CHANNELS, Pixels.VECTORS) and plan.components == own.components:
+            if own.in_grid_axes and call.layout.grid.direction != own.placed.direction:
+                raise ValueError(f"{self.name} has components along the axes of its grid, and the result has others.")
             kind, in_grid_axes = own.kind, own.in_grid_axes
         else:
             kind, in_grid_axes = plan.pixels, plan.in_grid_axes
@@ -233,17 +257,19 @@ def _backend(kind: Callable[[], Backend]) -> Backend:
     return kind()
 
 
-def _is_from(kind: type, module: str, name: str) -> bool:
+def is_from(kind: type, module: str, name: str) -> bool:
     base = getattr(sys.modules.get(module), name, None)
     return isinstance(base, type) and issubclass(kind, base)
 
 
 @functools.lru_cache(maxsize=256)
 def _input_for(kind: type) -> type[Input] | None:
-    if _is_from(kind, "numpy.ma", "MaskedArray"):
+    if is_from(kind, "numpy.ma", "MaskedArray"):
         return None
     if kind is Operand:
         return OperandInput
+    if kind is Raster:
+        return Constant
     if issubclass(kind, (np.ndarray, list, tuple)):
         return Input
     for module, name, found in (
@@ -253,7 +279,7 @@ def _input_for(kind: type) -> type[Input] | None:
         ("dask.array", "Array", _DaskArray),
         ("SimpleITK", "Image", _SimpleITKImage),
     ):
-        if _is_from(kind, module, name):
+        if is_from(kind, module, name):
             return found
     # Asking itk for a class would load its libraries.
     if any(base.__name__.startswith("itkImageBase") for base in kind.__mro__):
@@ -261,6 +287,11 @@ def _input_for(kind: type) -> type[Input] | None:
     if hasattr(kind, "__dlpack__"):
         return _DLPackArray
     return Input if hasattr(kind, "__array__") else None
+
+
+def is_recognised(given: Any) -> bool:
+    kind: type = type(given)
+    return _input_for(kind) is not None
 
 
 def recognise(name: str, given: Any, takes: Pixels) -> Input:

@@ -24,6 +24,7 @@ class Pixels(str, enum.Enum):
 
     SCALARS = "scalar pixels"
     CHANNELS = "scalars, or an image's components one by one"
+    ANY = "any pixels"
     COLOURS = "colours"
     VECTORS = "vectors"
     FIELD = "vectors with a component for each axis"
@@ -80,6 +81,10 @@ class Layout(NamedTuple):
     is_array: bool
     #: For an array with a place in the world: the axes that its vectors have there, as columns.
     basis: Matrix | None = None
+    #: Whether that world is RAS, and not ITK's.
+    is_in_ras: bool = False
+    #: Whether the grid holds for all items of the batch, and not just for the first.
+    has_one_place: bool = True
 
     @property
     def dimension(self) -> int:
@@ -158,7 +163,7 @@ def _array_components(name: str, shape: tuple[int, ...], takes: Pixels, ndim: in
     if takes is Pixels.SCALARS_OR_TENSORS:
         dimension = ndim or len(shape) - 1
         return shape[-1] if len(shape) > dimension >= 2 and shape[-1] == tensor_length(dimension) else 0
-    if takes is Pixels.SCALARS or takes is Pixels.CHANNELS:
+    if takes in (Pixels.SCALARS, Pixels.CHANNELS, Pixels.ANY):
         return 0
     if len(shape) < 3 or shape[-1] == 0:
         raise ValueError(f"{name} needs two or three axes and then one of components, but its shape is {shape}.")
@@ -207,7 +212,7 @@ def _checked(name: str, layout: Layout, takes: Pixels) -> Layout:
     elif takes is Pixels.SCALARS_OR_TENSORS:
         suits = components in (0, tensor_length(layout.dimension))
     else:
-        suits = components > 0 or takes is Pixels.CHANNELS
+        suits = components > 0 or takes in (Pixels.CHANNELS, Pixels.ANY)
     if not suits:
         raise ValueError(
             f"{name} must hold {takes.value}, but it is {layout.dimension}D with {components or 'no'} components: "

@@ -30,13 +30,15 @@ def apply_lazily(name: str, of_chunks: Callable[..., Any], inputs: Sequence[Any]
     batch = len(layout.batch)
     pixel_axes = batch + layout.dimension
     arrays = []
-    for array, own in zip(inputs, call.layouts, strict=True):
+    for i, (array, own) in enumerate(zip(inputs, call.layouts, strict=True)):
+        array = array if isinstance(array, da.Array) else da.from_array(array, -1)
         halos = _halos(name, array, own, plan.reach)
         whole = [axis for axis, halo in halos.items() if halo >= array.shape[axis]] + list(
-            range(pixel_axes, array.ndim)
+            range(len(own.batch) + own.dimension, array.ndim)
         )
         depth = {axis: 0 if axis in whole else halos.get(axis, 0) for axis in range(array.ndim)}
-        array = array.rechunk(dict(enumerate(model.chunks[:batch])) | dict.fromkeys(whole, -1))
+        items = () if i in call.shared else model.chunks[:batch]
+        array = array.rechunk(dict(enumerate(items)) | dict.fromkeys(whole, -1))
         # The steps of map_overlap, which cannot be told the length of a new axis of components. With no padding, the
         # filter applies its own boundary condition at the faces of the volume.
         arrays.append(da.overlap.overlap(array, depth, boundary="none"))
@@ -46,18 +48,22 @@ def apply_lazily(name: str, of_chunks: Callable[..., Any], inputs: Sequence[Any]
     indices = [f"axis {axis}" for axis in range(pixel_axes)]
     indexed = []
     for i, array in enumerate(arrays):
-        shared = indices if i == plan.like else indices[:batch]
+        shared = indices if i == plan.like else [] if i in call.shared else indices[:batch]
         indexed += [array, (*shared, *(f"axis {axis} of {i}" for axis in range(len(shared), array.ndim)))]
+    resized = dict(zip(indices[batch:], layout.size[::-1], strict=True)) if plan.onto else None
     filtered = da.blockwise(
         of_chunks,
         (*indices, "components") if components else tuple(indices),
         *indexed,
         new_axes={"components": plan.components} if components else None,
+        adjust_chunks=resized,
         concatenate=True,
         dtype=dtype,
         meta=da.utils.meta_from_array(model, pixel_axes + len(components), dtype),
         token=name,
     )
+    if resized:
+        return filtered
     trimmed = da.overlap.trim_internal(filtered, {axis: depth[axis] for axis in range(pixel_axes)}, boundary="none")
     # Chunks that were thinner than the halo have been merged, and Zarr needs regular ones.
     return trimmed.rechunk(model.chunks[:pixel_axes] + components)

@@ -2,13 +2,14 @@
 """Displacement fields. Their last axis holds a component for each of the others, in the units of the spacing."""
 
 from functools import partial
-from typing import Literal
 
 from . import _checks as check
 from . import _core, _cpu_fields
 from ._apply import apply, apply_to_all
 from ._layout import Layout, Pixels, in_one_space
 from ._plan import Plan
+from ._sampling import Interpolation, plan_sampling
+from ._transforms import PlacedField
 from ._types import Image, Options, Unpack, is_real
 
 # ITK's value.
@@ -16,9 +17,12 @@ _MOST_SQUARINGS = 20
 
 
 def plan_warp(image: Layout, field: Layout, interpolation: str, padding: float) -> Plan:
-    nearest = bool(check.choice("interpolation", interpolation, ("linear", "nearest")))
-    outside = check.pixel("padding", padding, image.dtype)
     of_field, of_image = in_one_space(field, image)
+    if interpolation not in ("linear", "nearest"):
+        placed, onto = image._replace(grid=of_image), field._replace(grid=of_field)
+        plan = plan_sampling(placed, onto, [PlacedField(of_field)], interpolation, padding, False, False)
+        return plan._replace(like=1, onto=None)
+    nearest, outside = interpolation == "nearest", check.pixel("padding", padding, image.dtype)
     operator = _core.warp(of_image.native(), of_field.native(), nearest, outside, not is_real(image.dtype))
     on_cpu = partial(_cpu_fields.warp, operator)
     return Plan(operator, on_cpu, None, dtype="input", like=1, look=None, interpolates=not nearest)
@@ -28,7 +32,7 @@ def warp(
     image: Image,
     field: Image,
     *,
-    interpolation: Literal["linear", "nearest"] = "linear",
+    interpolation: Interpolation = "linear",
     padding: float = 0.0,
     **options: Unpack[Options],
 ) -> Image:
@@ -38,7 +42,7 @@ def warp(
     and take the padding where a displacement is NaN.
 
     Args:
-        interpolation: The nearest pixel keeps labels.
+        interpolation: Nearest, label and label-gaussian keep labels, and the last two give them smoother outlines.
         padding: The value outside the image.
 
     >>> field = np.tile([0.0, 1.5], (1, 4, 1))

@@ -1,0 +1,157 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The plan that takes an image onto another grid: the smoothing against aliasing, and then the core's resampler."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+
+from . import _checks as check
+from . import _core, _cpu, _progress
+from ._layout import IDENTITY, Grid, Layout, Pixels
+from ._plan import Plan
+from ._transforms import PlacedField, Route
+from ._types import REAL_TYPE, Array, is_real
+
+Interpolation = Literal["nearest", "linear", "cubic", "lanczos", "gaussian", "label", "label-gaussian"]
+
+
+class _Kind(NamedTuple):
+    #: In the order of the core's kinds.
+    number: int
+    #: Whether it gives one of the input's values, and no blend of them.
+    picks: bool = False
+    #: A Gaussian's sigma in pixels, and how many of those it reaches. These are SimpleITK's.
+    sigma: float = 1
+    alpha: float = 1
+
+
+_KINDS = {
+    "nearest": _Kind(0, picks=True),
+    "linear": _Kind(1),
+    "cubic": _Kind(2),
+    "lanczos": _Kind(3),
+    "gaussian": _Kind(4, sigma=0.8, alpha=4),
+    "label": _Kind(5, picks=True),
+    "label-gaussian": _Kind(6, picks=True),
+}
+
+#: A point between two pixels takes the higher, whatever its rounding and their labels. It moves by this part of one.
+_TIE_BREAK = 1e-9
+#: In pixels. A narrower Gaussian gives its neighbours under a thousandth of the weight.
+_LEAST_SIGMA = 0.27
+#: In pixels. A wider Gaussian is recursive, since a convolution would not fit the GPU's shared memory.
+_WIDEST_CONVOLUTION = 8
+_SIGMAS_OF_A_RADIUS = 4
+
+
+class _Smoothing(NamedTuple):
+    gpu: _core.Filter
+    cpu: Callable[[Array], Array]
+
+
+def _points_of(grid: Grid) -> Array:
+    """The homogeneous matrix that takes an index to its point."""
+    matrix = np.eye(len(grid.spacing) + 1)
+    matrix[:-1] = np.column_stack([grid.steps(), grid.origin])
+    return matrix
+
+
+def _between_indices(image: Grid, result: Grid, route: Route) -> Array:
+    """The homogeneous matrix from an index of the result to one of the image, without the fields."""
+    matrix = _points_of(result)
+    for step in route:
+        matrix = matrix if isinstance(step, PlacedField) else step @ matrix
+    matrix = np.linalg.solve(_points_of(image), matrix)
+    # Rounding must not hide that the axes of two oblique grids agree, or that their pixels do.
+    simple = np.round(matrix * 64) / 64
+    return np.where(np.abs(matrix - simple) < 1e-11, simple, matrix)
+
+
+def _taps(sigma: float) -> list[float]:
+    if sigma == 0:
+        return [1.0]
+    radius = round(_SIGMAS_OF_A_RADIUS * sigma)
+    weights = np.exp(-0.5 * np.square(np.arange(-radius, radius + 1) / sigma))
+    return list((weights / weights.sum()).tolist())
+
+
+def _recursive(grid: Grid, sigmas: Sequence[float], array: Array) -> Array:
+    if array.ndim > len(sigmas):
+        return np.stack([_recursive(grid, sigmas, each) for each in np.moveaxis(array, -1, 0)], axis=-1)
+    return _cpu.recursive(grid, sigmas, [0] * len(sigmas), False, array)
+
+
+def _smoothings(image: Layout, pixels: Grid, between_indices: Array) -> list[_Smoothing]:
+    """A pixel is taken to have a blur of half its width. These add what the result's wider pixels lack of that."""
+    widths = np.minimum(np.linalg.norm(between_indices[:-1, :-1], axis=1), image.size)
+    sigmas = np.minimum(np.sqrt(np.maximum(widths**2 - 1, 0)) / 2, _core.MAXIMUM_RECURSIVE_SIGMA)
+    wide = np.where(sigmas > _WIDEST_CONVOLUTION, sigmas, 0).tolist()
+    narrow = np.where((_LEAST_SIGMA < sigmas) & (sigmas <= _WIDEST_CONVOLUTION), sigmas, 0).tolist()
+    smoothings = []
+    if any(narrow):
+        taps = [_taps(sigma) for sigma in narrow]
+        smoothings.append(_Smoothing(_core.separable(taps, False), functools.partial(_cpu.separable, taps)))
+    if any(wide):
+        on_gpu = _core.smooth(pixels.native(), wide, False)
+        smoothings.append(_Smoothing(on_gpu, functools.partial(_recursive, pixels, wide)))
+    return smoothings
+
+
+def _native(step: Array | PlacedField) -> _core.LinearStep | _core.FieldStep:
+    if isinstance(step, PlacedField):
+        return _core.FieldStep(step.grid.native(), step.spline_order)
+    return _core.LinearStep(step[:-1, :-1].tolist(), step[:-1, -1].tolist())
+
+
+def _on_cpu(
+    smoothings: Sequence[_Smoothing], resampler: _core.Filter, size: tuple[int, ...], array: Array, *fields: Array
+) -> Array:
+    dtype, stages = array.dtype, _progress.steps([*smoothings, None])
+    for smoothing in stages:
+        if smoothing:
+            array = smoothing.cpu(array.astype(REAL_TYPE[dtype.name], copy=False))
+        else:
+            array = _cpu.operate(resampler.on_host, len(size), array, *fields, components=None, dtype=dtype, size=size)
+    return array
+
+
+def plan_sampling(
+    image: Layout, onto: Layout, route: Route, interpolation: Any, padding: Any, extrapolate: Any, antialias: Any
+) -> Plan:
+    """The plan's inputs are the image, and then the vectors of the fields of `route`."""
+    check.choice("interpolation", interpolation, get_args(Interpolation))
+    kind, dimension = _KINDS[interpolation], image.dimension
+    if image.components > 1 and interpolation.startswith("label"):
+        raise ValueError(f"interpolation by labels takes scalars, not {image.components} components.")
+    outside = check.pixel("padding", padding, image.dtype), check.flag("extrapolate", extrapolate)
+    pixels = Grid((1.0,) * dimension, IDENTITY[dimension], (0.0,) * dimension)
+    between_indices = _between_indices(image.grid, onto.grid, route)
+    source, result = image.grid, onto.grid
+    if not any(isinstance(step, PlacedField) for step in route):
+        source, result, route = pixels, pixels, [between_indices]
+    if kind.picks:
+        source = source._replace(origin=tuple((source.origin - _TIE_BREAK * source.steps().sum(axis=1)).tolist()))
+
+    how = _core.Interpolation(kind.number, [kind.sigma * step for step in source.spacing], kind.alpha)
+    steps = [_native(step) for step in route]
+    resampler = on_gpu = _core.resample(
+        source.native(), result.native(), steps, how, *outside, not is_real(image.dtype)
+    )
+    smooths = check.flag("antialias", antialias) and not kind.picks
+    smoothings = _smoothings(image, pixels, between_indices) if smooths else []
+    for smoothing in reversed(smoothings):
+        on_gpu = _core.chain(smoothing.gpu, image.components or 1, on_gpu)
+    return Plan(
+        on_gpu,
+        functools.partial(_on_cpu, smoothings, resampler, onto.size),
+        None,
+        Pixels.CHANNELS,
+        image.components,
+        "input",
+        onto=onto,
+        look=None,
+        interpolates=not kind.picks,
+        resamples=True,
+    )
