@@ -93,7 +93,7 @@ def _left_to_do(file_sets: Sequence[FileSet]) -> Iterator[FileSet]:
 def execute(request: Request, starting: threading.Thread) -> bool:
     """Returns whether every task succeeded. `starting` is the thread that starts CUDA."""
     stopwatch, file_sets, claims = Stopwatch(), file_sets_of(request), Claims(replace=not request.no_clobber)
-    for path in {path for files in file_sets for path in files.inputs}:
+    for path in {path for files in file_sets for path in files.inputs}.union(request.files_of_options):
         claims.protect(files_of(path))
     left = list(_left_to_do(file_sets)) if request.output_dir and request.no_clobber else file_sets
     schedule = _Schedule(request, claims, starting)

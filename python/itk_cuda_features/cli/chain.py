@@ -12,9 +12,12 @@ from .. import _core, _dlpack, _progress
 from .._layout import Pixels
 from .._operand import HOST_OR_DEVICE, Operand, Outcome
 from .._raster import Raster, Unread
+from .._transforms import Field
 from .._types import REAL_TYPE
-from .files.grids import is_axial
+from . import option_files
+from .files.grids import require_one_plane
 from .messages import Failure, described_pixels
+from .option_types import ReferenceFile
 from .probes import probe
 from .request import Request, Stage
 
@@ -31,6 +34,8 @@ class _Step(NamedTuple):
     optional: dict[str, int]
     #: Whether integers are made real first, so that the filter does not round.
     takes_reals: bool = False
+    #: The image whose grid the result takes, if an option names one.
+    reference: Raster | None = None
 
 
 def _as_reals(raster: Raster) -> Raster:
@@ -39,16 +44,6 @@ def _as_reals(raster: Raster) -> Raster:
         return raster._replace(pixels=pixels._replace(dtype=np.dtype(REAL_TYPE[pixels.dtype.name])))
     on_host = HOST_OR_DEVICE.to_numpy(pixels)
     return raster._replace(pixels=on_host.astype(REAL_TYPE[on_host.dtype.name], copy=False))
-
-
-def _require_one_plane(rasters: Sequence[Raster]) -> None:
-    """The 2D spaces of two slices are the same only if both are axial, or both have the same axes."""
-    places = [raster.header.place for raster in rasters]
-    if len({raster.dimension for raster in rasters}) > 1:
-        raise Failure("One input is a volume and the other is not: both must be 2D, or both 3D.")
-    if not all(place is None or is_axial(place) for place in places):
-        if None in places or not np.allclose([place.direction for place in places], places[0].direction, atol=1e-4):
-            raise Failure("Two slices that are not axial must have the same axes.")
 
 
 class Chain:
@@ -64,6 +59,8 @@ class Chain:
         self.planned: list[Outcome] = []
         #: The type that --type or --keep-type asks for.
         self.wanted: np.dtype[Any] | None = np.dtype(request.type) if request.type else None
+        #: Whether an option names a field.
+        self.has_fields = False
         numbers = iter(range(len(names)))
         for stage in request.stages:
             before = self.planned[-1].raster if self.planned else None
@@ -71,7 +68,7 @@ class Chain:
             first = self._first_input(step, source) if before is None else before
             if request.keep_type and before is None:
                 self.wanted = first.pixels.dtype
-            step = self._fitted(step, first)
+            step = self._with_files(self._fitted(step, first), first)
             keeps_fractions = stage is not request.stages[-1] or (self.wanted is not None and self.wanted.kind == "f")
             step = step._replace(takes_reals=keeps_fractions and self._call(step, source, before).is_rounded)
             self._steps.append(step)
@@ -98,6 +95,19 @@ class Chain:
             keywords = {name: v[:2] if isinstance(v, tuple) and len(v) == 3 else v for name, v in keywords.items()}
         return step._replace(keywords=keywords)
 
+    def _with_files(self, step: _Step, image: Raster) -> _Step:
+        """The step with the contents of the files that its options name."""
+        for name, value in step.stage.files.items():
+            if isinstance(value, ReferenceFile):
+                reference = option_files.reference_in(value, self._request, image)
+                require_one_plane([image, reference])
+                step = step._replace(keywords=step.keywords | {name: reference}, reference=reference)
+            else:
+                transforms = option_files.steps_in(value, self._request, image)
+                self.has_fields |= any(isinstance(each, Field) for each in transforms)
+                step = step._replace(keywords=step.keywords | {name: transforms})
+        return step
+
     def _call(self, step: _Step, source: Source, before: Raster | None, **options: Any) -> Outcome:
         command = step.stage.command
         rasters: list[Raster] = []
@@ -112,14 +122,17 @@ class Chain:
                         "vector-magnitude turns vectors into scalars."
                     )
                 rasters.append(raster)
-                _require_one_plane(rasters)
-                return _as_reals(raster) if step.takes_reals and not raster.components else raster
+                require_one_plane(rasters)
+                return _as_reals(raster) if step.takes_reals and takes is not Pixels.FIELD else raster
 
             return Operand(raster_for)
 
         keywords = step.keywords | {name: operand_from(number) for name, number in step.optional.items()}
         with self._in_the_programs_words(step):
-            return command.function(*map(operand_from, step.origins), **keywords, **options)
+            outcome = command.function(*map(operand_from, step.origins), **keywords, **options)
+        if step.reference is None:
+            return outcome
+        return outcome._replace(raster=option_files.in_place_of(step.reference, outcome.raster))
 
     @contextlib.contextmanager
     def _in_the_programs_words(self, step: _Step) -> Iterator[None]:

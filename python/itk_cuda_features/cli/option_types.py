@@ -1,11 +1,15 @@
 # SPDX-License-Identifier: Apache-2.0
 """The kinds of value that options take. The functions check the ranges of their own."""
 
+import dataclasses
 import math
+import re
 from pathlib import Path
 from typing import Any
 
 import click
+
+from .._transforms import Reference, Transforms
 
 
 class Numbers(click.ParamType[Any]):
@@ -44,3 +48,29 @@ class _Path(click.ParamType[Any]):
 
 
 PATH = _Path()
+
+
+@dataclasses.dataclass(frozen=True)
+class ReferenceFile:
+    path: Path
+
+
+@dataclasses.dataclass(frozen=True)
+class TransformFile:
+    path: Path
+    is_inverted: bool
+    #: Its steps as they were last read, which serve the next task too if that has the same space.
+    read: dict[Any, Any] = dataclasses.field(default_factory=dict)
+
+
+def _transform_file(text: str) -> TransformFile:
+    of_ants = re.fullmatch(r"\[\s*(.*?)\s*,\s*([01])\s*\]", text)
+    name, flag = of_ants.groups() if of_ants else (text, "0")
+    return TransformFile(PATH.convert(name, None, None), flag == "1")
+
+
+#: The settings of an option that names files, by the annotation of its keyword.
+FILE_OPTIONS: dict[Any, dict[str, Any]] = {
+    Reference: {"type": lambda text: ReferenceFile(PATH.convert(text, None, None)), "metavar": "PATH"},
+    Transforms: {"type": _transform_file, "metavar": "PATH|[PATH,1]", "multiple": True},
+}

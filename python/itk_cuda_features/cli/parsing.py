@@ -13,7 +13,7 @@ from click import Choice, Option, UsageError
 from . import usage
 from .commands import Command, every_command, is_further, option_for
 from .messages import quoted, tell
-from .option_types import PATH, Numbers
+from .option_types import FILE_OPTIONS, PATH, Numbers
 from .probes import probe
 from .request import Request, Stage
 
@@ -28,6 +28,11 @@ RUN_OPTIONS = [
     Option(["--device"], type=_INDEX, help="The CUDA device, from 0."),
     Option(["--channel"], type=_INDEX, help="Filter one component, or one volume of a series, from 0."),
     Option(["--series"], type=Numbers(whole=True, least=1), help="Choose a series of a DICOM folder, from 1."),
+    Option(
+        ["--even-slices"],
+        is_flag=True,
+        help="Resample DICOM slices that are uneven or tilted onto an even, upright grid, by their own positions.",
+    ),
     Option(
         ["--spacing"],
         type=Numbers(per_axis=True, least=sys.float_info.min),
@@ -67,10 +72,11 @@ def _given(command: Command, words: Sequence[str]) -> dict[str, Any]:
 
 def _stage_of(command: Command, given: Mapping[str, Any]) -> Stage:
     own = [name for name in command.keywords if name in given]
-    keywords = {name: given[name] for name in own if not is_further(name)}
+    files = {name: given[name] for name in own if command.keywords[name].annotation in FILE_OPTIONS}
+    keywords = {name: given[name] for name in own if not is_further(name) and name not in files}
     if (refusal := probe(command, keywords, 3).refusal) and probe(command, keywords, 2).refusal:
         raise UsageError(command.in_options(str(refusal)))
-    return Stage(command, keywords, {name: given[name] for name in own if is_further(name)})
+    return Stage(command, keywords, {name: given[name] for name in own if is_further(name)}, files)
 
 
 def _check(request: Request) -> None:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from .. import _core
 from .._dlpack import DEFAULT_STREAM
 from .commands import Command
+from .option_types import ReferenceFile, TransformFile
 
 
 class Stage(NamedTuple):
@@ -21,6 +22,8 @@ class Stage(NamedTuple):
     keywords: Mapping[str, Any]
     #: The files for further results, under the keywords that ask for them, in the order of the signature.
     further: Mapping[str, Path]
+    #: The other files that options name, under the function's names.
+    files: Mapping[str, ReferenceFile | Sequence[TransformFile]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Request:
     spacing: float | tuple[float, ...] | None = None
     components: str | None = None
     replace_non_finite: float | None = None
+    even_slices: bool = False
     type: str | None = None
     keep_type: bool = False
     compress: bool = False
@@ -59,6 +63,11 @@ class Request:
             for name in stage.command.optional_images
             if name in stage.keywords
         }
+
+    @property
+    def files_of_options(self) -> list[Path]:
+        values = [value for stage in self.stages for value in stage.files.values()]
+        return [file.path for value in values for file in ([value] if isinstance(value, ReferenceFile) else value)]
 
     @property
     def cuda_device(self) -> int:

@@ -126,27 +126,31 @@ def reading(path: Path) -> Iterator[None]:
         raise unreadable(path, str(error).rstrip(".") or type(error).__name__) from error
 
 
-def _open_file(path: Path) -> ImageFile:
+def require_file(path: Path) -> None:
     if not path.exists():
         raise Failure(f"{quoted(path)} does not exist.")
     if not path.is_file():
         raise Failure(f"{quoted(path)} is not a regular file.")
+    if path.stat().st_size == 0:
+        raise Failure(f"{quoted(path)} is empty.")
+
+
+def _open_file(path: Path, even_slices: bool = False) -> ImageFile:
     with reading(path):
-        if path.stat().st_size == 0:
-            raise Failure(f"{quoted(path)} is empty.")
+        require_file(path)
         found = _format_of_file(path)
-        file: ImageFile = found.module.open_file(path, None) if found is DICOM else found.module.open_file(path)
+        file: ImageFile = found.module.open_file(path, *((None, even_slices) if found is DICOM else ()))
     return file
 
 
-def open_image(path: Path, series: int | None) -> ImageFile:
+def open_image(path: Path, series: int | None, even_slices: bool = False) -> ImageFile:
     """Reads the headers of a file or a folder."""
     with reading(path):
         is_folder = path.is_dir()
         is_store = is_folder and (is_zarr(path) or format_named(path) is ZARR)
         file: ImageFile
         if is_folder and not is_store and DICOM.module.is_dicom(path):
-            file = DICOM.module.open_file(path, series)
+            file = DICOM.module.open_file(path, series, even_slices)
         elif series is not None and path.exists():
             raise Failure(f"--series needs a DICOM folder, and {quoted(path)} is not one.")
         elif is_store:
@@ -154,7 +158,7 @@ def open_image(path: Path, series: int | None) -> ImageFile:
         elif is_folder:
             file = _module("slices", "A folder of slices").open_folder(path, _open_file)
         else:
-            file = _open_file(path)
+            file = _open_file(path, even_slices)
     return file
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from ..._layout import Grid, Pixels, as_matrix, upright
 from ..._raster import Raster, Unread
 from ..._types import Array
+from ..messages import Failure
 from .model import Header, unreadable
 
 #: Turns RAS into ITK's axes (LPS), and back.
@@ -57,6 +58,16 @@ def spanned_axes(raster: Raster) -> int:
 
 def is_axial(grid: Grid) -> bool:
     return bool(np.all(np.abs(np.array(grid.direction)[2:, :2]) < 1e-6))
+
+
+def require_one_plane(rasters: Sequence[Raster]) -> None:
+    """The 2D spaces of two slices are the same only if both are axial, or both have the same axes."""
+    places = [raster.header.place for raster in rasters]
+    if len({raster.dimension for raster in rasters}) > 1:
+        raise Failure("One input is a volume and the other is not: both must be 2D, or both 3D.")
+    if not all(place is None or is_axial(place) for place in places):
+        if None in places or not np.allclose([place.direction for place in places], places[0].direction, atol=1e-4):
+            raise Failure("Two slices that are not axial must have the same axes.")
 
 
 def _plane_of(place: Grid) -> Array:

@@ -1,15 +1,21 @@
 # SPDX-License-Identifier: Apache-2.0
 """The process in which ITK's readers run, so that their crashes and their chatter stay out of the program.
 
-It is run as a script, and imports nothing of the package. It answers pickled calls until its input ends.
+It is run as a script, and imports the package only for a transform. It answers pickled calls until its input ends.
 """
 
 import os
 import pickle
+import re
+import struct
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import SimpleITK as sitk
+
+_NO_TRANSFORM = "it is truncated, or is no transform of ITK or ANTs"
 
 
 def _reader(path: str, file: BinaryIO, image_io: str) -> Any:
@@ -41,6 +47,45 @@ def read(path: str, image_io: str) -> Any:
         return _reader(path, file, image_io).Execute()
 
 
+def _require_whole_text(text: bytes) -> None:
+    """ITK's reader takes a transform that lacks a line for the identity."""
+    if re.fullmatch(rb"[-+.,\deE\s]+", text):
+        raise ValueError("it is a bare matrix, such as FSL's, which names no space. Convert it to a transform of ITK")
+    names = (rb"Transform\s*:(?!\s*Composite)", rb"Parameters\s*:", rb"FixedParameters\s*:")
+    if len({len(re.findall(rb"(?m)^\s*" + name, text)) for name in names}) > 1:
+        raise ValueError("one of its transforms lacks its Parameters or its FixedParameters")
+
+
+def _require_whole_matlab(content: bytes) -> None:
+    """ITK's reader makes up the last numbers. Each vector has five integers, a name and its doubles or floats."""
+    end = 0
+    while end + 20 <= len(content):
+        kind, rows, columns, _, name = struct.unpack_from("=5I", content, end)
+        end += 20 + name + rows * columns * (4 if kind % 100 == 10 else 8)
+    if end != len(content):
+        raise ValueError(_NO_TRANSFORM)
+
+
+def read_transform(path: str) -> Any:
+    """Gives its steps, since SimpleITK cannot pickle every kind."""
+    sys.path.append(str(Path(__file__).parents[3]))
+    from itk_cuda_features._transforms import steps_of
+
+    with open(path, "rb") as file:
+        if b"\0" not in file.peek(1):
+            _require_whole_text(file.read())
+        elif path.endswith(".mat"):
+            _require_whole_matlab(file.read())
+    try:
+        return steps_of(sitk.ReadTransform(path))
+    except RuntimeError as error:
+        if unknown := re.search(r'Could not create an instance of "(\w+)"', str(error)):
+            raise ValueError(f"its kind of transform, {unknown[1]}, is not supported") from error
+        if re.search("Could not create Transform IO|failed to read file|Tags must be", str(error)):
+            raise ValueError(_NO_TRANSFORM) from error
+        raise
+
+
 def encode_png(pixels: Any, spacing: tuple[float, ...]) -> bytes:
     """Through a pipe, since ITK does not notice when the end of a file cannot be written."""
     image = sitk.GetImageFromArray(pixels, isVector=pixels.ndim == 3)
@@ -57,7 +102,7 @@ def serve() -> None:
     """An answer is an error's text or None, and a value. An image's value is its shape, and its bytes follow."""
     requests, answers = open(0, "rb"), open(os.dup(1), "wb")
     os.dup2(2, 1)
-    calls: dict[str, Any] = {"describe": describe, "read": read, "encode_png": encode_png}
+    calls: dict[str, Any] = {each.__name__: each for each in (describe, read, read_transform, encode_png)}
     while requests.peek(1):
         name, arguments = pickle.load(requests)
         try:

@@ -26,6 +26,8 @@ class Header:
     fields: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     #: The step between the volumes of a series, where the file gives a number and no unit of time.
     bare_step: float | None = None
+    #: That of the image whose grid a result has taken, if it is another than its input.
+    reference: "Header | None" = None
 
 
 @dataclasses.dataclass(frozen=True)

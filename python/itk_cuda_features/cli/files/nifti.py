@@ -29,14 +29,14 @@ _MOST_EXTENSION_BYTES = 1 << 26
 _UNIT_CODES = {1: 1e3, 2: 1.0, 3: 1e-3}
 _TIME_CODES = {8: 1.0, 16: 1e-3, 24: 1e-6}
 _LENGTH_BITS, _TIME_BITS = 0o07, 0o70
-_SCANNER = 1
+_SCANNER, _LAST_SPACE = 1, 5
 _TENSORS, _DISPLACEMENTS, _VECTORS, _RGB, _RGBA = 1005, 1006, 1007, 2003, 2004
 # NIfTI keeps the lower triangle of a tensor, and ITK the upper. This order turns either into the other.
 _OTHER_TRIANGLE = [0, 1, 3, 2, 4, 5]
 _FIELDS_OF_THE_GRID = (
-    "qform_code sform_code quatern_b quatern_c quatern_d qoffset_x qoffset_y qoffset_z srow_x srow_y srow_z "
-    "dim_info slice_code slice_start slice_end slice_duration"
+    "qform_code sform_code quatern_b quatern_c quatern_d qoffset_x qoffset_y qoffset_z srow_x srow_y srow_z"
 ).split()
+_FIELDS_OF_THE_SLICES = "dim_info slice_code slice_start slice_end slice_duration".split()
 # The extensions of AFNI and CIFTI describe the values as they were.
 _STALE_EXTENSIONS = (4, 32)
 
@@ -217,17 +217,25 @@ def open_file(path: Path) -> ImageFile:
     return ImageFile(raster._replace(header=described), read, data_files(path), unspaced, frame, working_unit=1.0)
 
 
+def _source_of_grid(raster: Raster) -> _Kept | None:
+    kept: _Kept | None = (raster.header.reference or raster.header).fields.get("nifti")
+    return kept
+
+
+def _in_unit_of(kept: _Kept, raster: Raster) -> Grid:
+    return grids.rescaled(raster.placed, raster.unit / kept.raster.unit if raster.unit and kept.raster.unit else 1)
+
+
 def _keeps_its_forms(raster: Raster) -> bool:
     """Whether the result lies where a NIfTI input does. With both of its forms, it overlays that in any viewer."""
-    kept: _Kept | None = raster.header.fields.get("nifti")
+    kept = _source_of_grid(raster)
     if (
         kept is None
         or kept.raster.size != raster.size
         or (raster.kind is Pixels.FIELD and kept.raster.unit not in (1, None))
     ):
         return False
-    ours = grids.rescaled(raster.placed, raster.unit / kept.raster.unit if raster.unit and kept.raster.unit else 1)
-    theirs, axes = kept.raster.placed, grids.spanned_axes(raster)
+    ours, theirs, axes = _in_unit_of(kept, raster), kept.raster.placed, grids.spanned_axes(raster)
     near = 1e-6 * min(theirs.spacing[:axes])
     has_the_steps = np.allclose(ours.steps()[:, :axes], theirs.steps()[:, :axes], rtol=0, atol=near)
     return has_the_steps and np.allclose(ours.origin, theirs.origin, rtol=1e-9, atol=near)
@@ -249,14 +257,31 @@ def _unit_code(raster: Raster) -> int:
     return next((code for code, unit in _UNIT_CODES.items() if math.isclose(unit, wanted)), 2)
 
 
+def _code_of_space(raster: Raster) -> int:
+    """A new grid over the same box is still in the space that its input names, such as MNI's."""
+    kept = _source_of_grid(raster)
+    if kept is None or kept.raster.dimension != raster.dimension:
+        return _SCANNER
+    ours, theirs = (
+        grid.origin + grid.steps() @ np.subtract(size, 1) / 2
+        for grid, size in ((_in_unit_of(kept, raster), raster.size), (kept.raster.placed, kept.raster.size))
+    )
+    if not np.allclose(ours, theirs, rtol=0, atol=1e-3 * min(kept.raster.placed.spacing)):
+        return _SCANNER
+    qform, sform = int(kept.header["qform_code"]), int(kept.header["sform_code"])
+    is_sform = np.allclose(kept.header.get_sform()[:3, 3], grids.FROM_RAS @ (*kept.raster.placed.origin, 0)[:3])
+    code = sform if sform > 0 and is_sform else qform
+    return code if _SCANNER <= code <= _LAST_SPACE else _SCANNER
+
+
 def _set_forms(header: Any, raster: Raster) -> None:
     code, axes = _unit_code(raster), raster.dimension
     grid = grids.rescaled(raster.placed, raster.unit / _UNIT_CODES[code] if raster.unit else 1)
     affine = np.eye(4)
     affine[:axes, :axes], affine[:axes, 3] = grid.steps(), grid.origin
     affine[:3] = grids.FROM_RAS @ affine[:3] + 0.0
-    header.set_qform(affine, "scanner")
-    header.set_sform(affine, "scanner")
+    header.set_qform(affine, space := _code_of_space(raster))
+    header.set_sform(affine, space)
     header["xyzt_units"] = code
 
 
@@ -271,15 +296,15 @@ def _header_of(raster: Raster) -> Any:
     elif raster.components:
         header.set_intent(_VECTORS)
 
-    kept: _Kept | None = raster.header.fields.get("nifti")
-    if kept and _keeps_its_forms(raster):
-        for field in _FIELDS_OF_THE_GRID:
-            header[field] = kept.header[field]
-        header["pixdim"][:4] = kept.header["pixdim"][:4]
-        header["xyzt_units"] = kept.header["xyzt_units"] & _LENGTH_BITS
+    if (source := _source_of_grid(raster)) and _keeps_its_forms(raster):
+        for field in _FIELDS_OF_THE_GRID + ([] if raster.header.reference else _FIELDS_OF_THE_SLICES):
+            header[field] = source.header[field]
+        header["pixdim"][:4] = source.header["pixdim"][:4]
+        header["xyzt_units"] = source.header["xyzt_units"] & _LENGTH_BITS
     else:
         _set_forms(header, raster)
 
+    kept: _Kept | None = raster.header.fields.get("nifti")
     if kept:
         header["descrip"] = kept.header["descrip"]
         header.extensions.extend(each for each in kept.header.extensions if each.get_code() not in _STALE_EXTENSIONS)

@@ -26,6 +26,9 @@ class Choices:
     #: One of lps, ras, grid and pixels.
     components: str | None = None
     replace_non_finite: float | None = None
+    even_slices: bool = False
+    #: Whether `spacing` is only for a file that lacks one.
+    keeps_own_spacing: bool = False
 
 
 def _lengths_text(lengths: tuple[float, ...], unit: float | None) -> str:
@@ -45,8 +48,10 @@ class Input:
     """
 
     def __init__(self, path: Path, choices: Choices, takes: Pixels, unit: float | None = None) -> None:
+        self._file = formats.open_image(path, choices.series, choices.even_slices)
+        if choices.keeps_own_spacing and not self._file.unspaced:
+            choices = dataclasses.replace(choices, spacing=None)
         self._path, self._choices, self._takes = path, choices, takes
-        self._file = formats.open_image(path, choices.series)
         self._channel = None if takes is Pixels.FIELD else choices.channel
         stored = self._file.raster._replace(header=self._file.raster.header or Header())
 
@@ -59,12 +64,12 @@ class Input:
 
         raster = self._with_components(raster)
         # A slice with the components of a volume stays a volume.
-        in_space = {Pixels.FIELD: 3, Pixels.SCALARS_OR_TENSORS: 6}.get(takes)
+        in_space = 6 if self._takes_tensors(raster) else 3 if takes is Pixels.FIELD else None
         if raster.size[2:] == (1,) and raster.components != in_space:
             raster = grids.flattened(raster)
         #: Whether the filter gets vectors in space, which is what --components is about.
         self.has_vectors = (
-            takes in (Pixels.VECTORS, Pixels.FIELD)
+            takes in (Pixels.VECTORS, Pixels.FIELD, Pixels.ANY)
             and raster.kind not in (Pixels.COLOURS, Pixels.TENSORS)
             and raster.dimension <= raster.components <= stored.dimension
         )
@@ -78,6 +83,9 @@ class Input:
     def peak_bytes(self) -> int:
         """The most that reading holds at one time. Scaling, reordering and ITK's readers each take one copy."""
         return 0 if self.is_lazy else int(self._file.raster.pixels.nbytes + self.raster.pixels.nbytes)
+
+    def _takes_tensors(self, raster: Raster) -> bool:
+        return self._takes is Pixels.SCALARS_OR_TENSORS or (self._takes is Pixels.ANY and raster.kind is Pixels.TENSORS)
 
     def _in_unit(self, raster: Raster, scale: float, unit: float | None) -> Raster:
         if scale == 1:
@@ -160,7 +168,7 @@ class Input:
         if takes_vectors and (self._channel is not None or not raster.components):
             content = described(self._file.raster) if self._channel is None else "scalars in each channel"
             raise Failure(f"{quoted(self._path)} holds {content}, and this filter takes vectors.")
-        if not raster.components or takes_vectors:
+        if not raster.components or takes_vectors or (takes is Pixels.ANY and self._channel is None):
             return raster
         if self._channel is None and raster.kind is not Pixels.COLOURS:
             if takes_tensors and raster.kind is not Pixels.GRADIENTS:
@@ -179,7 +187,7 @@ class Input:
 
     def _change_of_axes(self, raster: Raster, scale: float) -> Array | None:
         """The matrix that takes the components of a pixel to ITK's axes and the filter's unit, if they need one."""
-        is_tensor = self._takes is Pixels.SCALARS_OR_TENSORS and raster.components
+        is_tensor = self._takes_tensors(raster) and raster.components == tensor_length(raster.dimension)
         if not (self.has_vectors or is_tensor):
             return None
         named, place = self._choices.components if self.has_vectors else None, raster.header.place
@@ -229,3 +237,8 @@ class Input:
         if self._matrix is not None:
             pixels = values.turned(pixels, self._matrix)
         return self.raster._replace(pixels=pixels)
+
+    def read_whole(self) -> Raster:
+        """The pixels are in memory, even if `read` would give a Dask array."""
+        raster = self.read()
+        return raster._replace(pixels=np.asarray(raster.pixels))

@@ -26,8 +26,8 @@ def is_dicom(path: Path) -> bool:
     return path.suffix.lower() in EXTENSIONS or has_signature(path)
 
 
-def open_file(path: Path, series: int | None = None) -> ImageFile:
+def open_file(path: Path, series: int | None = None, even_slices: bool = False) -> ImageFile:
     """Opens a file, or a folder's series. Series are counted from 1."""
     from .series import open_series
 
-    return open_series(path, series)
+    return open_series(path, series, even_slices)

@@ -12,11 +12,14 @@ from ...._types import Array
 from ...messages import Failure, quoted, warn
 from . import timing
 from .frames import Frame
+from .regridding import Regridding
 
 #: How far a pixel may lie from its place on the grid, in steps.
 TOLERANCE = 0.01
 #: The relative error of directions and spacings, which files round to a few digits.
 ROUNDING = 2e-4
+
+_REMEDY = "--even-slices resamples the slices by their own positions."
 
 
 class Arrangement(NamedTuple):
@@ -24,6 +27,15 @@ class Arrangement(NamedTuple):
     slices: list[list[Frame]]
     grid: Grid
     unspaced: list[int]
+    #: The way onto `grid`, if the slices do not lie on it.
+    regridding: Regridding | None = None
+
+
+class _Fit(NamedTuple):
+    start: Array
+    step: Array
+    #: A tilted gantry's step is not along the normal.
+    is_tilted: bool
 
 
 def _named(frame: Frame) -> str:
@@ -94,33 +106,50 @@ def _require_whole_volumes(slices: list[list[Frame]], path: Path) -> None:
                 raise Failure(f"{start}: {_named(volume[0])} and {_named(odd)} differ in their {name}.")
 
 
-def _fit(slices: list[list[Frame]], normal: Array, path: Path) -> tuple[Array, Array]:
-    """The first position and the step. A tilted gantry's step is not along the normal."""
-    positions = np.array([[frame.position for frame in frames] for frames in slices])
-    firsts, indices = positions[:, 0], np.arange(len(slices))
+def _misfits(positions: Array, start: Array, step: Array) -> Array:
+    return np.asarray(np.linalg.norm(positions - (start + np.outer(range(len(positions)), step))[:, None], axis=-1))
+
+
+def _fit(positions: Array, normal: Array) -> _Fit | None:
+    """None if the slices lie on no regular grid."""
+    firsts, indices = positions[:, 0], np.arange(len(positions))
     mean = (firsts[-1] - firsts[0]) / indices[-1]
     # The ends give the file's own numbers. A line through all positions is for those that were rounded coarsely.
     fitted_step, fitted_start = np.polyfit(indices, firsts, 1)
     for start, step in ((firsts[0], mean), (fitted_start, fitted_step)):
-        misfits = np.linalg.norm(positions - (start + np.outer(indices, step))[:, None], axis=-1)
-        if misfits.max() <= TOLERANCE * np.linalg.norm(step):
+        if _misfits(positions, start, step).max() <= TOLERANCE * np.linalg.norm(step):
             upright = normal * (step @ normal)
             is_tilted = np.linalg.norm(step - upright) > max(TOLERANCE / indices[-1], ROUNDING) * np.linalg.norm(step)
-            return start, step if is_tilted else upright
+            return _Fit(start, step if is_tilted else upright, bool(is_tilted))
+    return None
 
-    distances = np.diff(firsts, axis=0) @ normal
+
+def _unevenness(slices: list[list[Frame]], positions: Array, normal: Array, path: Path) -> Failure:
+    distances = np.diff(positions[:, 0], axis=0) @ normal
     usual = np.sort(distances)[(len(distances) - 1) // 2]
     worst = int(np.argmax(np.abs(distances - usual)))
     if np.abs(np.cumsum(distances - distances.mean())).max() > TOLERANCE * usual / 2:
-        raise Failure(
+        return Failure(
             f"The slices of {quoted(path)} are unevenly spaced, or one is missing: {_named(slices[worst + 1][0])} lies "
-            f"{distances[worst]:.6g} mm from the one before, and most lie {usual:.6g} mm apart."
+            f"{distances[worst]:.6g} mm from the one before, and most lie {usual:.6g} mm apart. {_REMEDY}"
         )
+    step, start = np.polyfit(np.arange(len(positions)), positions[:, 0], 1)
+    misfits = _misfits(positions, start, step)
     index, volume = np.unravel_index(np.argmax(misfits), misfits.shape)
-    raise Failure(
+    return Failure(
         f"The slices of {quoted(path)} are unevenly shifted: {_named(slices[index][volume])} lies "
-        f"{misfits.max():.3g} mm from its place on a regular grid."
+        f"{misfits.max():.3g} mm from its place on a regular grid. {_REMEDY}"
     )
+
+
+def _regridded(slices: list[list[Frame]], positions: Array, axes: Array, path: Path) -> Arrangement:
+    regridding = Regridding(positions, axes, slices[0][0].shape, TOLERANCE)
+    least, most = regridding.distances.min(), regridding.distances.max()
+    warn(
+        f"The {len(slices)} slices of {quoted(path)}, which lie {least:.4g} to {most:.4g} mm apart, are interpolated "
+        f"onto {regridding.shape[0]} that lie {regridding.grid.spacing[2]:.4g} mm apart."
+    )
+    return Arrangement(slices, regridding.grid, [0, 1] * (slices[0][0].spacing is None), regridding)
 
 
 def _are_slices(frames: Sequence[Frame]) -> bool:
@@ -133,7 +162,7 @@ def _is_at(frame: Frame, position: Array, pixel: float) -> bool:
     return frame.position is None or bool(np.linalg.norm(frame.position - position) <= TOLERANCE * pixel)
 
 
-def arrange(frames: Sequence[Frame], path: Path) -> Arrangement:
+def arrange(frames: Sequence[Frame], path: Path, even_slices: bool) -> Arrangement:
     _require_alike(frames, path)
     first = frames[0]
     x, y = np.eye(3)[:2] if first.axes is None else first.axes
@@ -161,7 +190,13 @@ def arrange(frames: Sequence[Frame], path: Path) -> Arrangement:
         if shifted := next((frame for frame in frames if not _is_at(frame, origin, in_plane.min())), None):
             raise Failure(f"In {quoted(path)}, {_named(first)} and {_named(shifted)} are shifted within one plane.")
     elif first.position is not None:
-        origin, step = _fit(slices, normal, path)
+        positions = np.array([[frame.position for frame in frames] for frames in slices])
+        fit = _fit(positions, normal)
+        if even_slices and (fit is None or fit.is_tilted):
+            return _regridded(slices, positions, np.column_stack([x * in_plane[0], y * in_plane[1], normal]), path)
+        if fit is None:
+            raise _unevenness(slices, positions, normal, path)
+        origin, step = fit.start, fit.step
         distance = float(np.linalg.norm(step))
         along = step / distance
 
