@@ -108,12 +108,15 @@ def _native(step: Array | PlacedField) -> _core.LinearStep | _core.FieldStep:
 def _on_cpu(
     smoothings: Sequence[_Smoothing], resampler: _core.Filter, size: tuple[int, ...], array: Array, *fields: Array
 ) -> Array:
-    dtype, stages = array.dtype, _progress.steps([*smoothings, None])
-    for smoothing in stages:
-        if smoothing:
-            array = smoothing.cpu(array.astype(REAL_TYPE[dtype.name], copy=False))
-        else:
-            array = _cpu.operate(resampler.on_host, len(size), array, *fields, components=None, dtype=dtype, size=size)
+    dtype = array.dtype
+
+    def resampled(source: Array) -> Array:
+        return _cpu.operate(resampler.on_host, len(size), source, *fields, components=None, dtype=dtype, size=size)
+
+    if smoothings:
+        array = array.astype(REAL_TYPE[dtype.name], copy=False)
+    for stage in _progress.steps([*(each.cpu for each in smoothings), resampled]):
+        array = stage(array)
     return array
 
 

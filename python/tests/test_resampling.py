@@ -117,6 +117,16 @@ def test_a_pattern_too_fine_for_the_result_is_removed(factor, where):
     assert np.abs(smoothed - expected)[:, 3:-3].max() < 0.04 < 0.25 < np.abs(aliased - expected)[:, 3:-3].max()
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("factor", [(16, 16, 16), (2, 16, 32)])
+def test_the_widest_smoothings_are_gaussians(dtype, factor, where):
+    tensors = np.random.default_rng(0).uniform(1, 2, (32, 32, 64, 6)).astype(dtype)
+    sigmas = np.sqrt(np.square(factor) - 1) / 2
+    smoothed = ndimage.gaussian_filter(tensors, (*sigmas, 0), mode="nearest")
+    expected = icf.shrink(smoothed, factor, vectors=True, antialias=False, **where)
+    assert_close(icf.shrink(tensors, factor, vectors=True, **where), expected, 1e-3 if 32 in factor else 1e-6)
+
+
 def test_smoothing_follows_the_reference_and_the_transform(where):
     stripes = placed(np.tile(np.float32([0, 1]), (12, 30, 30)), (1, 1, 1), np.eye(3))
     across = placed(np.zeros((6, 9, 20)), (1, 3, 1), DIRECTIONS["flipped"])
