@@ -12,7 +12,7 @@ from . import _core, _cpu, _progress
 from ._layout import IDENTITY, Grid, Layout, Pixels
 from ._plan import Plan
 from ._transforms import PlacedField, Route
-from ._types import REAL_TYPE, Array, is_real
+from ._types import KERNEL_TYPE, REAL_TYPE, Array, is_real
 
 Interpolation = Literal["nearest", "linear", "cubic", "lanczos", "gaussian", "label", "label-gaussian"]
 
@@ -41,9 +41,9 @@ _KINDS = {
 _TIE_BREAK = 1e-9
 #: In pixels. A narrower Gaussian gives its neighbours under a thousandth of the weight.
 _LEAST_SIGMA = 0.27
-#: In pixels. A wider Gaussian is recursive, since a convolution would not fit the GPU's shared memory.
-_WIDEST_CONVOLUTION = 8
 _SIGMAS_OF_A_RADIUS = 4
+#: A convolution keeps this many pixels for each tap in shared memory, of which every GPU gives it this many bytes.
+_PIXELS_OF_A_TAP, _SHARED_BYTES = 128, 48 * 1024
 
 
 class _Smoothing(NamedTuple):
@@ -87,8 +87,11 @@ def _smoothings(image: Layout, pixels: Grid, between_indices: Array) -> list[_Sm
     """A pixel is taken to have a blur of half its width. These add what the result's wider pixels lack of that."""
     widths = np.minimum(np.linalg.norm(between_indices[:-1, :-1], axis=1), image.size)
     sigmas = np.minimum(np.sqrt(np.maximum(widths**2 - 1, 0)) / 2, _core.MAXIMUM_RECURSIVE_SIGMA)
-    wide = np.where(sigmas > _WIDEST_CONVOLUTION, sigmas, 0).tolist()
-    narrow = np.where((_LEAST_SIGMA < sigmas) & (sigmas <= _WIDEST_CONVOLUTION), sigmas, 0).tolist()
+    sigmas[sigmas <= _LEAST_SIGMA] = 0
+    # A byte more for each pixel covers the rounding of rows. What does not fit is recursive, on the CPU too.
+    pixel_bytes = (image.components or 1) * np.dtype(REAL_TYPE[KERNEL_TYPE[image.dtype]]).itemsize + 1
+    fits = (2 * np.round(_SIGMAS_OF_A_RADIUS * sigmas) + 1) * _PIXELS_OF_A_TAP * pixel_bytes <= _SHARED_BYTES
+    narrow, wide = np.where(fits, sigmas, 0).tolist(), np.where(fits, 0, sigmas).tolist()
     smoothings = []
     if any(narrow):
         taps = [_taps(sigma) for sigma in narrow]

@@ -118,13 +118,15 @@ def test_a_pattern_too_fine_for_the_result_is_removed(factor, where):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-@pytest.mark.parametrize("factor", [(16, 16, 16), (2, 16, 32)])
-def test_the_widest_smoothings_are_gaussians(dtype, factor, where):
-    tensors = np.random.default_rng(0).uniform(1, 2, (32, 32, 64, 6)).astype(dtype)
-    sigmas = np.sqrt(np.square(factor) - 1) / 2
-    smoothed = ndimage.gaussian_filter(tensors, (*sigmas, 0), mode="nearest")
+@pytest.mark.parametrize("components", [1, 3, 6, 40])
+@pytest.mark.parametrize("factor", [(2, 2, 2), (8, 8, 8), (2, 16, 32)])
+def test_smoothing_is_gaussian_at_any_width_of_pixel_and_kernel(dtype, components, factor, where):
+    """The wide ones are recursive, which is good to a few thousandths."""
+    array = np.random.default_rng(0).uniform(1, 2, (16, 32, 64, components)).astype(dtype)
+    smoothed = ndimage.gaussian_filter(array, (*np.sqrt(np.square(factor) - 1) / 2, 0), mode="nearest")
     expected = icf.shrink(smoothed, factor, vectors=True, antialias=False, **where)
-    assert_close(icf.shrink(tensors, factor, vectors=True, **where), expected, 1e-3 if 32 in factor else 1e-6)
+    is_narrow = components == 1 and 32 not in factor
+    assert_close(icf.shrink(array, factor, vectors=True, **where), expected, 1e-6 if is_narrow else 2e-3)
 
 
 def test_smoothing_follows_the_reference_and_the_transform(where):
