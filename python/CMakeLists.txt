@@ -12,6 +12,7 @@ nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN it
   src/Memory.cxx
   src/Module.cxx
   src/Registration.cxx
+  src/Resampling.cxx
   src/Smoothing.cxx
   src/Threads.cxx)
 cuda_features_set_compile_options(_core)

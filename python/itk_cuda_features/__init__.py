@@ -44,6 +44,7 @@ from ._matching import match_histogram
 from ._measures import eigenvalues, multiscale, objectness, vesselness
 from ._neighborhoods import bilateral, laplacian_sharpening, median, unsharp_mask
 from ._registration import exponential_field, warp
+from ._resampling import resample, shrink
 from ._settings import FallbackWarning, Info, info, release_memory, set_memory_limit, set_require_gpu
 from ._types import Options
 
@@ -87,10 +88,12 @@ __all__ = [
     "objectness",
     "recursive_gaussian",
     "release_memory",
+    "resample",
     "rescale",
     "set_memory_limit",
     "set_require_gpu",
     "shift_scale",
+    "shrink",
     "sigmoid",
     "smooth",
     "sobel",

@@ -16,6 +16,7 @@ SCALAR_TYPES: list[str]
 CURRENT_DEVICE: int
 NO_MEMORY_LIMIT: int
 MAXIMUM_RECURSIVE_SIGMA: float
+MOST_FIELDS: int
 MOST_QUANTILES: int
 
 class Error(RuntimeError): ...
@@ -35,6 +36,15 @@ class Measure:
     @staticmethod
     def vesselness(alpha1: float, alpha2: float, /) -> Measure: ...
 
+class LinearStep:
+    def __init__(self, matrix: Sequence[_Reals], offset: _Reals, /) -> None: ...
+
+class FieldStep:
+    def __init__(self, grid: Grid, spline_order: int, /) -> None: ...
+
+class Interpolation:
+    def __init__(self, kind: int, sigma: _Reals, alpha: float, /) -> None: ...
+
 class BoundFilter:
     def run(self, addresses: Sequence[int], on_device: Sequence[bool], device: int, progress: _Progress, /) -> None: ...
     def scratch_bytes(self, addresses: Sequence[int], device: int, /) -> int: ...
@@ -45,7 +55,7 @@ class Capture:
 
 class Filter:
     on_host: HostOperator
-    def over(self, formats: Sequence[Format], count: int, /) -> BoundFilter: ...
+    def over(self, formats: Sequence[Format], count: int, shared: Sequence[int], /) -> BoundFilter: ...
 
 class HostOperator:
     def apply(self, formats: Sequence[Format], addresses: Sequence[int], progress: _Progress, /) -> None: ...
@@ -116,6 +126,16 @@ def gradient_vector_flow(weights: _Reals, iterations: int, noise_level: float, t
 def median(radius: Sequence[int], /) -> Filter: ...
 def bilateral(domain_sigma: _Reals, range_sigma: float, radius: Sequence[int], /) -> Filter: ...
 def unsharp_mask(grid: Grid, sigma: _Reals, amount: float, threshold: float, /) -> Filter: ...
+def resample(
+    image: Grid,
+    result: Grid,
+    steps: Sequence[LinearStep | FieldStep],
+    interpolation: Interpolation,
+    padding: float,
+    extrapolates: bool,
+    integers: bool,
+    /,
+) -> Filter: ...
 def laplacian_sharpening(grid: Grid, /) -> Filter: ...
 def demons(
     kind: int,

@@ -63,6 +63,8 @@ class Plan(NamedTuple):
     in_grid_axes: bool = False
     #: Whether values of the "input" type are interpolated, and so rounded where they are integers.
     interpolates: bool = False
+    #: Whether the inputs are an image, which the CPU too gets in its own type, and then fields of reals.
+    resamples: bool = False
     #: Whether the algorithm reads a value back from the device, so that it cannot just be queued.
     waits: bool = False
     #: A warning that each call gives, or "".

@@ -77,11 +77,21 @@ RunInFewPieces(const Executor & executor, const Job & job)
 class BoundFilter
 {
 public:
-  BoundFilter(Filter filter, const Formats & formats, std::int64_t count)
+  /** `shared` numbers the inputs that serve all items. */
+  BoundFilter(Filter filter, const Formats & formats, std::int64_t count, const std::vector<std::size_t> & shared)
     : m_Filter(std::move(filter))
     , m_Volumes(VolumesOf(formats))
     , m_Count(count)
-  {}
+  {
+    for (const Volume & volume : m_Volumes)
+    {
+      m_Strides.push_back(volume.Bytes());
+    }
+    for (const std::size_t input : shared)
+    {
+      m_Strides.at(input) = 0;
+    }
+  }
 
   /** Returns when the output is complete. Host memory moves in overlapped pieces. */
   void
@@ -136,16 +146,17 @@ private:
     for (std::int64_t item = 0; item < m_Count; ++item)
     {
       m_Filter.run(executor, volumes);
-      for (Volume & volume : volumes)
+      for (std::size_t i = 0; i < volumes.size(); ++i)
       {
-        volume.data = static_cast<char *>(volume.data) + volume.Bytes();
+        volumes[i].data = static_cast<char *>(volumes[i].data) + m_Strides[i];
       }
     }
   }
 
-  Filter       m_Filter;
-  Volumes      m_Volumes;
-  std::int64_t m_Count;
+  Filter                   m_Filter;
+  Volumes                  m_Volumes;
+  std::int64_t             m_Count;
+  std::vector<std::size_t> m_Strides;
 };
 
 /** A CUDA graph that a stream was capturing. */
@@ -162,36 +173,51 @@ CaptureOn(int device, std::uintptr_t stream)
 }
 
 void
+LoopWithThreads(Interrupts &                              interrupts,
+                std::int64_t                              count,
+                const std::function<void(std::int64_t)> & work,
+                double                                    share)
+{
+  std::atomic<std::int64_t> next{ 0 };
+  ParallelFor(static_cast<int>(Min<std::int64_t>(ThreadCount(), count)), [&](int) {
+    try
+    {
+      for (std::int64_t index = next++; index < count; index = next++)
+      {
+        interrupts.Poll(share / static_cast<double>(count));
+        work(index);
+      }
+    }
+    catch (...)
+    {
+      next = count;
+      throw;
+    }
+  });
+}
+
+void
 ApplyWithThreads(const HostOperator & hostOperator,
                  const Formats &      formats,
                  const Addresses &    addresses,
                  nb::handle           progress)
 {
+  const Volumes volumes = Placed(VolumesOf(formats), addresses, Residence::Host);
+  Interrupts    interrupts(progress);
+  if (hostOperator.applyWhole)
+  {
+    hostOperator.applyWhole(volumes, [&](const auto &... arguments) { LoopWithThreads(interrupts, arguments...); });
+    return;
+  }
   constexpr std::int64_t PixelsOfAPart = 1 << 16;
-  const Volumes          volumes = Placed(VolumesOf(formats), addresses, Residence::Host);
   const Extent &         size = volumes.back().box.size;
   const std::int64_t     rows = DivideUp(PixelsOfAPart, size[0]);
   const std::int64_t     partsOfASlice = DivideUp(size[1], rows);
-  const std::int64_t     parts = partsOfASlice * size[2];
-
-  Interrupts                interrupts(progress);
-  std::atomic<std::int64_t> next{ 0 };
-  ParallelFor(static_cast<int>(Min<std::int64_t>(ThreadCount(), parts)), [&](int) {
-    try
-    {
-      for (std::int64_t part = next++; part < parts; part = next++)
-      {
-        interrupts.Poll(1 / static_cast<double>(parts));
-        const std::int64_t y = part % partsOfASlice * rows;
-        hostOperator.apply(volumes, { { 0, y, part / partsOfASlice }, { size[0], Min(rows, size[1] - y), 1 } });
-      }
-    }
-    catch (...)
-    {
-      next = parts;
-      throw;
-    }
-  });
+  const auto             applyToPart = [&](std::int64_t part) {
+    const std::int64_t y = part % partsOfASlice * rows;
+    hostOperator.apply(volumes, { { 0, y, part / partsOfASlice }, { size[0], Min(rows, size[1] - y), 1 } });
+  };
+  LoopWithThreads(interrupts, partsOfASlice * size[2], applyToPart, 1);
 }
 } // namespace
 
@@ -203,9 +229,11 @@ BindExecution(nb::module_ & module)
     .def("apply", ApplyWithThreads, nb::arg(), nb::arg(), nb::arg().none(), unlocked);
   nb::class_<Filter>(module, "Filter")
     .def_ro("on_host", &Filter::onHost)
-    .def("over", [](const Filter & filter, const Formats & formats, std::int64_t count) {
-      return BoundFilter(filter, formats, count);
-    });
+    .def(
+      "over",
+      [](const Filter & filter, const Formats & formats, std::int64_t count, const std::vector<std::size_t> & shared) {
+        return BoundFilter(filter, formats, count, shared);
+      });
   nb::class_<BoundFilter>(module, "BoundFilter")
     .def("run", &BoundFilter::RunAndWait, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), unlocked)
     .def("scratch_bytes", &BoundFilter::ScratchBytes, unlocked)

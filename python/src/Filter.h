@@ -26,10 +26,15 @@ using namespace itk::CudaFeatures::detail;
 using Volumes = std::vector<Volume>;
 using Taps = std::vector<std::vector<double>>;
 
+/** Calls a function for each index below a count, on several threads. That counts for a share of the progress. */
+using HostLoop = std::function<void(std::int64_t count, const std::function<void(std::int64_t)> &, double share)>;
+
 /** One of the core's operators on the CPU, which fills a part of the output: whole rows of one slice. */
 struct HostOperator
 {
   std::function<void(const Volumes &, const Box &)> apply;
+  /** An algorithm with loops of its own has this instead, which fills the whole output. */
+  std::function<void(const Volumes &, const HostLoop &)> applyWhole = nullptr;
 };
 
 /** An algorithm of the core with its parameters. The volumes tell the types. */
@@ -166,6 +171,8 @@ void
 BindDetectors(nb::module_ & module);
 void
 BindIntensities(nb::module_ & module);
+void
+BindResampling(nb::module_ & module);
 } // namespace package
 
 #endif

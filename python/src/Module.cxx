@@ -99,4 +99,5 @@ NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param): nanobin
   BindMatching(module);
   BindDetectors(module);
   BindIntensities(module);
+  BindResampling(module);
 }

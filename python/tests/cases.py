@@ -28,6 +28,7 @@ UNITS = {
     **dict.fromkeys(["minimum", "maximum", "shift"], (1, 0)),
     "noise_level": (2, 0),
     "time_step": (0, 1),
+    "new_spacing": (0, 1),
 }
 OTHER_UNITS = {
     ("demons", "sigma"): (0, 0),
@@ -81,6 +82,7 @@ class Case:
     makers: tuple = (scene,)
     needs_whole_image: bool = False
     dimensions: tuple = (2, 3)
+    keeps_grid: bool = True
 
     def inputs(self, shape, seed=0):
         return [make(shape, seed) for make in self.makers]
@@ -157,6 +159,9 @@ CASES = [
     ),
     Case("demons", {"iterations": 2, "levels": 2}, 2e-3, (scene, shifted), True),
     Case("warp", {"padding": -7}, makers=(scene, field), needs_whole_image=True),
+    Case("warp", {"padding": -7, "interpolation": "lanczos"}, makers=(scene, field), needs_whole_image=True),
+    Case("resample", {"new_spacing": 0.9}, needs_whole_image=True, keeps_grid=False),
+    Case("shrink", {"factor": 3}, needs_whole_image=True, keeps_grid=False),
     Case("exponential_field", makers=(field,), needs_whole_image=True),
     Case("exponential_field", {"squarings": 3, "inverse": True}, makers=(field,), needs_whole_image=True),
 ]
@@ -177,7 +182,6 @@ def assert_close(actual, expected, tolerance=1e-6):
 
 STEPS = np.array([0.8, 1.1, 1.5])
 SIZE = 41
-MIDDLE = (SIZE // 2,) * 3
 SLOPES = np.array([1.0, -2.0, 3.0])
 CURVATURES = np.array([[-2, 0.7, 0.5], [0.7, -3, 0.3], [0.5, 0.3, 0.4]])
 STRAIN = np.array([[0.1, 0.2, 0], [-0.1, 0.3, 0.1], [0.05, 0, -0.2]])
@@ -304,4 +308,6 @@ TRUTHS = {
     "match_histogram": Truth((ramp, lambda p: 3 * ramp(p) + 1), lambda _: 22),
     "vector_magnitude": Truth((lambda p: p + SLOPES,), lambda _: LENGTH),
     "warp": Truth((ramp, lambda p: 0 * p + SHIFT), lambda _: ramp(SHIFT)),
+    "resample": Truth((ramp,), lambda _: 7, {"size": (31, 45, 13)}),
+    "shrink": Truth((ramp,), lambda _: 7, {"factor": 3}),
 }

@@ -41,7 +41,7 @@ def test_chunks_leave_no_seam(case, where):
     result, expected = case(*lazy, **options), case(*arrays, **options)
     assert isinstance(result, da.Array)
     assert (result.shape, result.dtype) == (expected.shape, expected.dtype)
-    assert result.chunks[: len(shape)] == lazy[0].chunks[: len(shape)]
+    assert result.chunks[: len(shape)] == lazy[0].chunks[: len(shape)] or not case.keeps_grid
     result = pickle.loads(pickle.dumps(result))
     assert_close(result.compute(), expected, case.tolerance if case.name.startswith(RECURSIVE) else 0)
 

@@ -40,10 +40,11 @@ def full(itk, array):
 def test_both_libraries_get_their_own_kind(case, itk, where):
     arrays = case.inputs(SHAPE[3])
     ours = case(*map(simple, arrays), **where)
-    assert (ours.GetSpacing(), ours.GetOrigin(), ours.GetDirection()) == (SPACING, ORIGIN, tuple(OBLIQUE.ravel()))
+    place = ours.GetSpacing(), ours.GetOrigin()
+    assert (place == (SPACING, ORIGIN), ours.GetDirection()) == (case.keeps_grid, tuple(OBLIQUE.ravel()))
     theirs = case(*(full(itk, array) for array in arrays), **where)
     assert isinstance(theirs, (itk.Image, itk.VectorImage))
-    assert (tuple(theirs.GetSpacing()), tuple(theirs.GetOrigin())) == (SPACING, ORIGIN)
+    assert (tuple(theirs.GetSpacing()), tuple(theirs.GetOrigin())) == place
     assert np.array_equal(itk.array_from_matrix(theirs.GetDirection()), OBLIQUE)
     assert_close(itk.array_from_image(theirs), sitk.GetArrayFromImage(ours), 0)
 

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 import SimpleITK as sitk
-from cases import CASES, DIRECTIONS, MIDDLE, ROOT, SHAPE, SIZE, SPACING, STEPS, TRUTHS, assert_close, on_grid
+from cases import CASES, DIRECTIONS, ROOT, SHAPE, SIZE, SPACING, STEPS, TRUTHS, assert_close, on_grid
 
 import itk_cuda_features as icf
 
@@ -37,7 +37,8 @@ def test_value_and_frame(name, grid, where):
     images = [on_grid(function(positions), STEPS, direction) for function in truth.inputs]
     result = sitk.GetArrayFromImage(getattr(icf, name)(*images, **truth.keywords, **where))
     expected = np.asarray(truth.expected(direction), float)
-    assert np.abs(result[MIDDLE] - expected).max() <= truth.tolerance * np.abs(expected).max()
+    middle = tuple(length // 2 for length in result.shape[:3])
+    assert np.abs(result[middle] - expected).max() <= truth.tolerance * np.abs(expected).max()
     if ROWS[name]["type"] == "byte":
         assert result[(slice(14, -14),) * 3].mean() < 0.2
 
@@ -69,7 +70,9 @@ def test_border(name, where):
     case, border = first_case(name), ROWS[name]["border"]
     inputs = case.inputs(SHAPE[3])
     result = case(*inputs, spacing=SPACING[3], **where)
-    if border == "repeated":
+    if not case.keeps_grid:
+        assert np.allclose(case(0 * inputs[0] + 7, spacing=SPACING[3], **where), 7)
+    elif border == "repeated":
         padded = [np.pad(each, [(3, 3)] * 3 + [(0, 0)] * (each.ndim - 3), "edge") for each in inputs]
         assert_close(case(*padded, spacing=SPACING[3], **where)[3:-3, 3:-3, 3:-3], result, case.tolerance)
     elif border == "at each step":

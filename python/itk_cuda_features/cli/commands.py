@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Derives a command from each of the package's filters: its options from the signature, its help from the docstring."""
 
+import ast
 import inspect
 import re
 import typing
@@ -13,7 +14,7 @@ import itk_cuda_features
 
 from .._operand import Outcome
 from .._types import Image
-from .option_types import PATH, Numbers
+from .option_types import FILE_OPTIONS, PATH, Numbers
 
 _FURTHER = "return_"
 #: The option of the whole run serves for this keyword.
@@ -84,6 +85,8 @@ class Command:
         text = self._in_prose(" ".join(self._helps.get(name, "").split()))
         if is_further(name) or name in self.optional_images:
             return click.Option([option, name], type=PATH, help=text.replace("Also give", "Also write"))
+        if parameter.annotation in FILE_OPTIONS:
+            return click.Option([option, name], help=text, **FILE_OPTIONS[parameter.annotation])
         if parameter.annotation is bool:
             switches = f"{option}/--no-{option[2:]}" if default else option
             return click.Option([switches, name], is_flag=True, default=default, show_default=default, help=text)
@@ -91,9 +94,10 @@ class Command:
         return click.Option([option, name], type=_type_of(parameter.annotation), show_default=True, help=text, **needs)
 
     def required_in_example(self) -> dict[str, float]:
-        """The values that the docstring's example gives to the keywords with no default."""
+        """The values that the docstring's example gives to the keywords with no default, or with None."""
         given = dict(re.findall(r"(\w+)=(-?[\d.]+)", self._example))
-        return {name: float(given[name]) for name, each in self.keywords.items() if each.default is each.empty}
+        unset = [name for name, each in self.keywords.items() if each.default in (each.empty, None)]
+        return {name: ast.literal_eval(given[name]) for name in unset if name in given}
 
 
 def every_command() -> dict[str, Command]:

@@ -18,9 +18,10 @@ from .._raster import Raster
 from . import filtering, reports
 from .chain import Chain
 from .file_sets import OUTPUT, PREVIEW, FileSet, Role
-from .files import Choices, Claims, Input, Output, SideFile
+from .files import Claims, Input, Output, SideFile
 from .files.model import unwritable
 from .messages import Failure, described, described_pixels, progress, quoted, tell, warn
+from .option_files import choices_of
 from .reports import Stopwatch, duration
 from .request import Request
 
@@ -35,7 +36,8 @@ class Task:
         self._request, self._files = request, files
         self._inputs: dict[int, Input] = {}
         self._chain = Chain(request, self._unread, [quoted(path) for path in files.inputs])
-        if request.components and not any(each.has_vectors for each in self._inputs.values()):
+        has_vectors = self._chain.has_fields or any(each.has_vectors for each in self._inputs.values())
+        if request.components and not has_vectors:
             raise Failure("--components does not apply to an input that is not read as vectors in space.")
         if request.channel is not None and self._inputs[0].raster.kind is Pixels.FIELD:
             raise Failure("--channel does not apply to a field.")
@@ -57,8 +59,7 @@ class Task:
     def _unread(self, number: int, takes: Pixels) -> Raster:
         if number not in self._inputs:
             request, path = self._request, self._files.inputs[number]
-            spacing = (request.spacing,) if isinstance(request.spacing, float) else request.spacing
-            choices = Choices(request.channel, request.series, spacing, request.components, request.replace_non_finite)
+            choices = choices_of(request)
             # Of several inputs, --series is for those that are folders.
             if not path.is_dir() and any(each.is_dir() for each in self._files.inputs):
                 choices = dataclasses.replace(choices, series=None)

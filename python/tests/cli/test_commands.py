@@ -27,7 +27,8 @@ def test_command_is_its_function(case, either, where):
     assert actual.dtype == sitk.GetArrayViewFromImage(expected).dtype
     assert_close(actual.swapaxes(0, 2), sitk.GetArrayViewFromImage(expected), case.tolerance)
     steps = nrrd.read_header("out.nrrd")["space directions"][-3:]
-    assert_close(np.transpose(steps), DIRECTIONS["oblique"] * (0.7, 1.2, 2))
+    spacing = (0.7, 1.2, 2) if case.keeps_grid else expected.GetSpacing()
+    assert_close(np.transpose(steps), DIRECTIONS["oblique"] * spacing)
 
 
 def test_values_for_each_axis_count_from_x(either, where):
