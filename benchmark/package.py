@@ -43,9 +43,9 @@ FILTERS = {
 }
 
 
-def times_in_cpp(program: Path) -> dict[str, float]:
-    names = [f"device/{job.launcher} 512^3" for job in JOBS.values() if job.launcher]
-    names += [f"host/{name} {length}^3" for rows in FILTERS.values() for name, length in rows]
+def times_in_cpp(program: Path, jobs: dict[str, Job]) -> dict[str, float]:
+    names = [f"device/{job.launcher} 512^3" for job in jobs.values() if job.launcher]
+    names += [f"host/{name} {length}^3" for job in jobs for name, length in FILTERS.get(job, [])]
     pattern = "^(" + "|".join(name.replace("^", ".") for name in names) + ")/"
     with tempfile.NamedTemporaryFile("r") as report:
         command = [str(program), f"--benchmark_filter={pattern}", f"--benchmark_out={report.name}"]
@@ -101,11 +101,11 @@ def beside(name: str, ours: float, data: Any, others: Iterable[Peer], in_a_row: 
     return "; ".join(cells)
 
 
-def print_device(cpp: dict[str, float], others: list[Peer]) -> None:
+def print_device(jobs: dict[str, Job], cpp: dict[str, float], others: list[Peer]) -> None:
     targets = f"x launcher ({TIMES_THE_LAUNCHER}) | 64^3, µs ({MICROSECONDS_AT_64})"
     print(f"| On the device | 512^3, ms | {targets} | As a graph, µs | Others, ms |")
     print("|---|---:|---:|---:|---:|---|")
-    for name, job in JOBS.items():
+    for name, job in jobs.items():
         call = partial(job.ours, noise(job, 64))
         small = judged(1000 * milliseconds(call, 200), MICROSECONDS_AT_64)
         replayed = 1000 * milliseconds(as_a_graph(call), 200)
@@ -118,16 +118,16 @@ def print_device(cpp: dict[str, float], others: list[Peer]) -> None:
         cupy.get_default_memory_pool().free_all_blocks()
 
 
-def print_host(cpp: dict[str, float], others: list[Peer]) -> None:
+def print_host(jobs: dict[str, Job], cpp: dict[str, float], others: list[Peer]) -> None:
     print(f"\n| NumPy to NumPy | ms | x the C++ filter ({TIMES_THE_FILTER}) |\n|---|---:|---:|")
-    for name, rows in FILTERS.items():
-        for row, length in rows:
-            ours = milliseconds(partial(JOBS[name].ours, noise(JOBS[name], length).cpu().numpy().copy()))
+    for name, job in jobs.items():
+        for row, length in FILTERS.get(name, []):
+            ours = milliseconds(partial(job.ours, noise(job, length).cpu().numpy().copy()))
             print(
                 f"| {name} {length}^3 | {ours:.3g} | {judged(ours / cpp[f'host/{row} {length}^3'], TIMES_THE_FILTER)} |"
             )
     print("\n| NumPy to NumPy, 128^3 | ms | Others on the CPU, ms |\n|---|---:|---|")
-    for name, job in JOBS.items():
+    for name, job in jobs.items():
         array = noise(job, 128).cpu().numpy().copy()
         ours = milliseconds(partial(job.ours, array))
         if cells := beside(name, ours, array, others, 1):
@@ -138,12 +138,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the C++ benchmark, build/benchmark/CudaImageFeaturesBenchmark")
     parser.add_argument("--alone", action="store_true", help="leave the other libraries out")
+    parser.add_argument("--only", default="", help="time only the jobs whose names contain this")
     arguments = parser.parse_args()
-    cpp = times_in_cpp(arguments.program)
+    jobs = {name: job for name, job in JOBS.items() if arguments.only in name}
+    cpp = times_in_cpp(arguments.program, jobs)
     icf.set_require_gpu(True)
     print(f"{icf.info().gpu}; PyTorch {torch.__version__}, CuPy {cupy.__version__}\n")
-    print_device(cpp, [] if arguments.alone else list(peers.on_the_device()))
-    print_host(cpp, [] if arguments.alone else list(peers.on_the_host()))
+    print_device(jobs, cpp, [] if arguments.alone else list(peers.on_the_device()))
+    print_host(jobs, cpp, [] if arguments.alone else list(peers.on_the_host()))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,19 @@ import itk_cuda_features as icf
 Call = Callable[[Any], Any]
 SPACING = (1.3, 0.8, 0.7)
 SCALES = [1, 1.41, 2, 2.83, 4]
+#: A turn by 0.3 about z and then by 0.15 about x, in the order of an array's axes, as in the C++ benchmark.
+TURN = np.array([[0.98877, 0.14276, 0.04416], [-0.14944, 0.94461, 0.29220], [0.0, -0.29552, 0.95534]])
+ORDERS = {"nearest": 0, "linear": 1, "cubic": 3}
+
+
+def turn_of(shape: tuple[int, ...]) -> Any:
+    """The matrix that turns a volume of that shape about its middle."""
+    middle = (np.array(shape) - 1) / 2
+    return np.column_stack([TURN, middle - TURN @ middle])
+
+
+def turned(interpolation: Any, volume: Any) -> Any:
+    return icf.resample(volume, transform=turn_of(volume.shape), interpolation=interpolation)
 
 
 class Job(NamedTuple):
@@ -63,6 +76,7 @@ JOBS = {
     "Canny, 2D": Job(partial(icf.canny, sigma=2**0.5, lower=80, upper=140), is_2d=True),
     "warp": Job(lambda field: icf.warp(first_component(field), field), is_field=True),
     "Demons, 5 iterations": Job(lambda volume: icf.demons(volume, volume, 5, match_intensities=False)),
+    **{f"resample turned, {name}": Job(partial(turned, name), f"resample turned, {name}") for name in ORDERS},
 }
 
 
@@ -103,7 +117,11 @@ def with_cupy() -> dict[str, Call]:
     def edged(function: Callable[..., Any], **keywords: Any) -> Call:
         return partial(function, mode="nearest", **keywords)
 
+    def affine(order: int, array: Any) -> Any:
+        return ndimage.affine_transform(array, cupy.asarray(turn_of(array.shape)), order=order)
+
     return {
+        **{f"resample turned, {name}": partial(affine, order) for name, order in ORDERS.items()},
         "gradient": cupy.gradient,
         "Laplacian": edged(ndimage.laplace),
         "derivative": edged(ndimage.correlate1d, weights=cupy.array([-0.5, 0, 0.5]), axis=2),
@@ -155,7 +173,14 @@ def with_simpleitk() -> dict[str, Call]:
         demons.SetMaximumRMSError(0)
         return demons.Execute(image, image)
 
+    def affine(interpolator: int, image: Any) -> Any:
+        matrix = turn_of(image.GetSize()[::-1])[::-1]
+        transform = sitk.AffineTransform(matrix[:, 2::-1].ravel().tolist(), matrix[:, 3].tolist())
+        return sitk.Resample(image, transform, interpolator)
+
+    interpolators = sitk.sitkNearestNeighbor, sitk.sitkLinear, sitk.sitkBSpline
     return {
+        **{f"resample turned, {name}": partial(affine, how) for name, how in zip(ORDERS, interpolators, strict=True)},
         "gradient": sitk.Gradient,
         "magnitude": sitk.GradientMagnitude,
         "Laplacian": sitk.Laplacian,

@@ -10,7 +10,7 @@ import numpy as np
 from . import _checks as check
 from . import _core, _cpu_bias
 from ._apply import apply_to_all
-from ._layout import Layout, Pixels, in_one_space
+from ._layout import Layout, Pixels, on_one_grid
 from ._plan import Plan
 from ._types import Image, Options, Unpack, WholePerAxis
 
@@ -36,10 +36,7 @@ def _usual_samples(layout: Layout, spans: list[int]) -> list[int]:
 def _check_mask(image: Layout, mask: Layout) -> None:
     if mask.size != image.size:
         raise ValueError(f"mask must have the image's shape, {image.shape(0)}, not {mask.shape(0)}.")
-    ours, theirs = in_one_space(image, mask)
-    drift = (ours.steps() - theirs.steps()) * np.subtract(image.size, 1)
-    # Files round their grids to a few digits.
-    if max(np.abs(drift).max(), math.dist(ours.origin, theirs.origin)) > 0.1 * min(image.spaced().spacing):
+    if not on_one_grid(image, mask):
         raise ValueError("mask must lie on the image's grid, but has another spacing, direction or origin.")
 
 

@@ -15,7 +15,7 @@ def warp(operator: _core.Filter, array: Array, field: Array) -> Array:
     return operate(operator.on_host, array.ndim, array, field, size=field.shape[-2::-1])
 
 
-def _composed(grid: Grid, first: Array, second: Array) -> Array:
+def composed(grid: Grid, first: Array, second: Array) -> Array:
     dimension = first.shape[-1]
     return operate(_core.host_composition(grid.native()), dimension, first, second, components=dimension)
 
@@ -27,5 +27,5 @@ def exponential_field(grid: Grid, squarings: int, chosen: bool, inverse: bool, f
         squarings = int(min(max(needed, 0), squarings))
     field = field * math.ldexp(-1 if inverse else 1, -squarings)
     for _ in _progress.steps(range(squarings)):
-        field = _composed(grid, field, field)
+        field = composed(grid, field, field)
     return field

@@ -11,9 +11,9 @@ from . import _checks as check
 from . import _core, _kernels, _matching, _progress
 from ._apply import apply_to_all
 from ._cpu import operate, separable
-from ._cpu_fields import _composed, exponential_field
+from ._cpu_fields import composed, exponential_field
 from ._kernels import Taps
-from ._layout import Layout, Pixels, in_one_space
+from ._layout import Layout, Pixels, in_one_space, on_one_grid
 from ._plan import Look, Plan
 from ._pyramid import Level, lowered, pyramid, stretched
 from ._types import Array, Image, Options, PerAxis, Unpack
@@ -28,8 +28,6 @@ _MOST_LEVELS = 16
 _QUANTILES = 16
 #: An iteration sums the squared differences and the squared updates, and counts the pixels.
 _SUMS = 3
-#: Files round a grid to a few digits. This is in pixels.
-_SAME_PLACE = 0.01
 
 
 def _smoothed(taps: Sequence[Taps], field: Array) -> Array:
@@ -98,7 +96,7 @@ class _Registration(NamedTuple):
             step = update(field, iteration)
             if variant == "diffeomorphic":
                 squarings = max(math.ceil(2 + math.log2(self.maximum_step)), 0)
-                field = _composed(grid, exponential_field(grid, squarings, False, False, step), field)
+                field = composed(grid, exponential_field(grid, squarings, False, False, step), field)
             else:
                 field = field + step
             field = _smoothed(self.of_field, field)
@@ -122,19 +120,13 @@ def _smoothing(layout: Layout, name: str, sigma: PerAxis) -> list[Taps]:
     return _kernels.discrete(name, layout.spaced(True), sigmas, _SMOOTHING_ERROR) if any(sigmas) else []
 
 
-def _check_initial(fixed: Layout, initial: Layout) -> None:
-    ours, theirs = (np.column_stack([grid.steps() * fixed.size, grid.origin]) for grid in in_one_space(fixed, initial))
-    if initial.size != fixed.size or np.abs(ours - theirs).max() > _SAME_PLACE * min(fixed.grid.spacing):
-        raise ValueError("initial must lie on the grid of the fixed image. resample brings it there.")
-
-
 def plan_demons(fixed: Layout, moving: Layout, *rest: Any) -> Plan:
     *initial, iterations, levels, variant, sigma, update_sigma, maximum_step, match_intensities, return_history = rest
     kind = check.choice("variant", variant, _VARIANTS)
     if variant == "classic" and maximum_step is not None:
         raise ValueError("maximum_step does not apply to variant='classic'.")
-    if initial:
-        _check_initial(fixed, *initial)
+    if initial and not on_one_grid(fixed, *initial):
+        raise ValueError("initial must lie on the grid of the fixed image. resample brings it there.")
     still, moved = in_one_space(fixed, moving)
     finest = min(fixed._replace(grid=still).spaced().spacing)
     spacings = [finest * 2**level for level in range(1, check.whole("levels", levels, 1, _MOST_LEVELS))]

@@ -159,6 +159,12 @@ def in_one_space(model: Layout, other: Layout) -> tuple[Grid, Grid]:
     return model.grid, Grid(other.grid.spacing, as_matrix(change @ other.grid.direction), origin)
 
 
+def on_one_grid(model: Layout, other: Layout) -> bool:
+    """Whether their pixels coincide, but for the few digits to which files round a grid."""
+    ours, theirs = (np.column_stack([grid.steps() * model.size, grid.origin]) for grid in in_one_space(model, other))
+    return other.size == model.size and bool(np.abs(ours - theirs).max() <= 0.1 * min(model.spaced().spacing))
+
+
 def _array_components(name: str, shape: tuple[int, ...], takes: Pixels, ndim: int | None) -> int:
     if takes is Pixels.SCALARS_OR_TENSORS:
         dimension = ndim or len(shape) - 1

@@ -247,10 +247,10 @@ def test_a_large_volume_borrows_six_floats_a_voxel(function, torch, gpu):
     assert_close(result.cpu(), function(tensor.cpu().numpy()), 0)
 
 
-@pytest.mark.gpu
 WAITING_BY_DEFAULT = ("canny", "exponential_field", "match_histogram")
 
 
+@pytest.mark.gpu
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 @pytest.mark.parametrize(
     "case",

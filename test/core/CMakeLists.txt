@@ -1,6 +1,7 @@
 # No ITK.
 cuda_features_add_tests(CudaImageFeaturesCoreTests
   BiasTest.cxx
+  FootprintTest.cxx
   GaussianPlanTest.cxx
   GaussianTest.cxx
   LauncherTest.cxx

@@ -14,6 +14,7 @@
 #include "itkImageFileWriter.h"
 #include "itkMetaImageIO.h"
 #include "support/BothPaths.h"
+#include "support/Resampling.h"
 #include "support/Scans.h"
 #include "support/Tensors.h"
 
@@ -76,21 +77,22 @@ protected:
   static void
   ExpectBaseline(const std::string & name, double tolerance, const TConfigure & configure = {})
   {
-    const auto        input = InputOf<typename TFilter::InputImageType>();
-    const std::string file = "Baseline/" + name + std::to_string(input->GetImageDimension()) + "D.mha";
-    if (std::getenv("ITK_CUDA_FEATURES_REMAKE_BASELINES") != nullptr)
-    {
-      const auto reference = NewFilter<TFilter>(input);
-      reference->GPUEnabledOff();
-      configure(*reference);
-      reference->Update();
-      Write(Sample(SamplesOf(*reference->GetOutput())), file);
-    }
-    const auto filter = NewFilter<TFilter>(input);
+    const auto filter = NewFilter<TFilter>(InputOf<typename TFilter::InputImageType>());
     configure(*filter);
-    EXPECT_TRUE(IsClose(SamplesOf(*Sample(SamplesOf(Run(*filter)))),
-                        SamplesOf(*Read<Baseline>(file, itk::MetaImageIO::New())),
-                        tolerance))
+    ExpectBaselineOf(*filter, name, tolerance);
+  }
+
+  template <typename TFilter>
+  static void
+  ExpectBaselineOf(TFilter & filter, const std::string & name, double tolerance)
+  {
+    const std::string file = "Baseline/" + name + std::to_string(TFilter::OutputImageType::ImageDimension) + "D.mha";
+    const auto        sample = Sample(SamplesOf(Run(filter)));
+    if (!GetParam() && std::getenv("ITK_CUDA_FEATURES_REMAKE_BASELINES") != nullptr)
+    {
+      Write(sample, file);
+    }
+    EXPECT_TRUE(IsClose(SamplesOf(*sample), SamplesOf(*Read<Baseline>(file, itk::MetaImageIO::New())), tolerance))
       << file;
   }
 
@@ -284,6 +286,28 @@ TEST_P(Regression, MatchingAndShrinking)
   const auto thirds = [](auto & filter) { filter.SetShrinkFactors(3); };
   ExpectBaseline<itk::CudaShrinkImageFilter<Float3D, Float3D>>("Shrink", 0, thirds);
   ExpectBaseline<itk::CudaBinShrinkImageFilter<Float3D, Float3D>>("BinShrink", 0, thirds);
+}
+
+TEST_P(Regression, Resampling)
+{
+  const auto turn = [](auto & filter) {
+    filter.SetOutputParametersFromImage(filter.GetInput());
+    filter.SetTransform(Turn(*filter.GetInput()));
+  };
+  ExpectBaseline<Resample<Float2D>>("Resample", 1e-6, turn);
+  ExpectBaseline<Resample<Float3D>>("Resample", 1e-5, [&turn](auto & filter) {
+    turn(filter);
+    filter.SetInterpolator(itk::BSplineInterpolateImageFunction<Float3D>::New());
+  });
+  ExpectBaseline<itk::CudaExpandImageFilter<Float2D, Float2D>>(
+    "Expand", 1e-6, [](auto & filter) { filter.SetExpandFactors(3); });
+
+  const auto scan = RealImage<Float2D>();
+  const auto source = New<itk::CudaTransformToDisplacementFieldFilter<Field<2>>>();
+  source->SetTransform(Turn(*scan));
+  source->SetReferenceImage(scan);
+  source->UseReferenceImageOn();
+  ExpectBaselineOf(*source, "TransformField", 1e-6);
 }
 
 using GPURealImages = GPUTest;

@@ -66,9 +66,17 @@ WITH_OWN_TESTS = {
     "WarpImageFilter",
 }
 NOT_WRAPPED = {
+    "BSplineControlPointImageFilter",
+    "BinShrinkImageFilter",
+    "ExpandImageFilter",
     "ExponentialDisplacementFieldImageFilter",
     "FastSymmetricForcesDemonsRegistrationFilter",
+    "HistogramMatchingImageFilter",
+    "N4BiasFieldCorrectionImageFilter",
+    "ResampleImageFilter",
+    "ShrinkImageFilter",
     "StencilImageFilter",
+    "TransformToDisplacementFieldFilter",
 }
 
 
