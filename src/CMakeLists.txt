@@ -75,7 +75,9 @@ cuda_features_add_family(Resampling SOURCES
   resampling/Validation.cxx)
 cuda_features_add_family(Separable SOURCES separable/Taps.cxx STENCILS separable/Convolution.cu)
 cuda_features_add_family(Sharpening SOURCES sharpening/Sharpening.cu USES Gaussian Laplacian)
-cuda_features_add_family(Shrink SOURCES shrink/Shrink.cu)
+if(NOT CudaImageFeatures_PYTHON_ONLY)
+  cuda_features_add_family(Shrink SOURCES shrink/Shrink.cu)
+endif()
 cuda_features_add_family(Sobel SOURCES stencil/ShearedSobel.cu OPERATOR SobelOperator)
 cuda_features_add_family(StructureTensor SOURCES structure/StructureTensor.cu USES Gaussian)
 cuda_features_add_family(VectorGradientMagnitude OPERATOR VectorGradientMagnitudeOperator)
@@ -93,7 +95,7 @@ if(CudaImageFeatures_BUILD_FILTERS)
     itk/Work.cxx
     USES Base)
   cuda_features_add_part(filter_contents LinkedITK itk/DiscreteKernels.cxx itk/LinkedITK.cxx USES Separable)
-  cuda_features_add_part(filter_contents Transforms itk/Interpolators.cxx itk/Transforms.cxx USES Resampling)
+  cuda_features_add_part(filter_contents Transforms itk/Interpolators.cxx itk/Transforms.cxx USES Driver Resampling)
   if(CudaImageFeatures_BUILD_FACTORY)
     cuda_features_add_part(factory_contents Entries
       factory/Integers2D.cxx

@@ -1,8 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "itkCudaFeatures/detail/Interpolators.h"
 
+#include "itkCudaFeatures/detail/Reports.h"
+
 namespace itk::CudaFeatures::detail
 {
+bool
+IsLabelLinear(const LightObject * interpolator)
+{
+  return IsInstanceOf(interpolator, "LabelImageGenericInterpolateImageFunction") &&
+         ReadableTypeName(typeid(*interpolator).name()).find("itk::LinearInterpolateImageFunction,") !=
+           std::string::npos;
+}
+
 std::optional<Interpolation>
 SincTrial::Identify(unsigned int radius, double value)
 {

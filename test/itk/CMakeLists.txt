@@ -33,6 +33,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   RecursionTest.cxx
   RegistrationOperatorTest.cxx
   RegressionTest.cxx
+  ResamplePropertyTest.cxx
   ResampleTest.cxx
   ShrinkTest.cxx
   SmoothingTest.cxx

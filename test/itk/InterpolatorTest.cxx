@@ -183,7 +183,7 @@ TEST_P(Interpolating, LabelsByGaussians)
   }
 }
 
-#ifdef ITK_CUDA_FEATURES_HAS_GENERIC_LABELS
+#ifdef HAS_GENERIC_LABELS
 TEST_P(Interpolating, LabelsLinearlyWithTheirTies)
 {
   using itk::LabelImageGenericInterpolateImageFunction;

@@ -12,6 +12,11 @@
 
 #include <array>
 
+#if __has_include("itkLabelImageGenericInterpolateImageFunction.h")
+#  include "itkLabelImageGenericInterpolateImageFunction.h"
+#  define HAS_GENERIC_LABELS
+#endif
+
 // Transforms and grids to resample with, and the comparison with ITK.
 namespace test
 {

@@ -10,15 +10,13 @@
 #include "itkLinearInterpolateImageFunction.h"
 #include "itkNearestNeighborInterpolateImageFunction.h"
 
-// This one is a remote module of ITK 5.
-#if __has_include("itkLabelImageGenericInterpolateImageFunction.h")
-#  include "itkLabelImageGenericInterpolateImageFunction.h"
-#  define ITK_CUDA_FEATURES_HAS_GENERIC_LABELS
-#endif
-
 // From ITK's interpolators to the core's.
 namespace itk::CudaFeatures::detail
 {
+/** Whether it is the generic interpolator of labels over the linear one. That is in a module that ITK may lack. */
+CudaImageFeatures_EXPORT bool
+IsLabelLinear(const LightObject * interpolator);
+
 /** A windowed sinc has too many template arguments to be told by its type, so it is tried on these pixels. */
 struct SincTrial
 {
@@ -74,13 +72,10 @@ DescribeOfScalars(const InterpolateImageFunction<TImage, TCoordinate> * interpol
     interpolation.alpha = gaussian->GetAlpha();
     return interpolation;
   }
-#ifdef ITK_CUDA_FEATURES_HAS_GENERIC_LABELS
-  if (IsExactly<LabelImageGenericInterpolateImageFunction<TImage, LinearInterpolateImageFunction, TCoordinate>>(
-        interpolator))
+  if (IsLabelLinear(interpolator))
   {
     return Interpolation{ Kind::LabelLinear };
   }
-#endif
   return IsInstanceOf(interpolator, "WindowedSincInterpolateImageFunction") ? DescribeSinc(*interpolator)
                                                                             : std::nullopt;
 }
