@@ -1,6 +1,6 @@
 set(DOCUMENTATION
-  "Gradients, Gaussian derivatives, Hessian measures, edges, edge-preserving smoothing and intensity filters on CUDA GPUs.
-Each filter derives from its ITK counterpart and gives the same result.")
+  "Gradients, Gaussian derivatives, Hessian measures, edges, edge-preserving smoothing, intensity filters, resampling,
+bias correction and registration on CUDA GPUs. Each filter derives from its ITK counterpart and gives the same result.")
 
 itk_module(CudaImageFeatures
   ENABLE_SHARED

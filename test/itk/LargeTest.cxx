@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "factory/FiniteDifferenceEntries.h"
 #include "itkImageAlgorithm.h"
-#include "support/Filters.h"
+#include "support/Resampling.h"
 
 #include <cuda_runtime_api.h>
 
@@ -76,6 +76,25 @@ ExpectLargeImageWorks(itk::SizeValueType length)
     const auto gradient = NewFilter<itk::CudaGradientImageFilter<Bytes>>(input);
     UpdateOnGPU(*gradient);
     ExpectSamplesMatch(*gradient);
+  }
+
+  if constexpr (VDimension == 3)
+  {
+    // A half turn about the middle, whose every point lies on a pixel, reverses the order of the slices and the rows.
+    auto corner = input->GetBufferedRegion().GetUpperIndex();
+    corner[0] = input->GetBufferedRegion().GetIndex(0);
+    auto direction = input->GetDirection();
+    direction.GetVnlMatrix().scale_column(1, -1).scale_column(2, -1);
+    const auto turned = NewFilter<Resample<Bytes>>(input);
+    turned->SetSize(input->GetBufferedRegion().GetSize());
+    turned->SetOutputSpacing(input->GetSpacing());
+    turned->SetOutputDirection(direction);
+    turned->SetOutputOrigin(input->template TransformIndexToPhysicalPoint<double>(corner));
+    const std::uint8_t * output = UpdateOnGPU(*turned).GetBufferPointer();
+    for (std::uint64_t row = 0; row < count / length; row += 997)
+    {
+      ASSERT_TRUE(std::equal(output + row * length, output + (row + 1) * length, pixels + count - (row + 1) * length));
+    }
   }
 
   // In the middle of this chain, one launch covers the whole image.
