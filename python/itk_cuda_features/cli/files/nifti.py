@@ -29,7 +29,7 @@ _MOST_EXTENSION_BYTES = 1 << 26
 _UNIT_CODES = {1: 1e3, 2: 1.0, 3: 1e-3}
 _TIME_CODES = {8: 1.0, 16: 1e-3, 24: 1e-6}
 _LENGTH_BITS, _TIME_BITS = 0o07, 0o70
-_SCANNER, _LAST_SPACE = 1, 5
+_SCANNER = 1
 _TENSORS, _DISPLACEMENTS, _VECTORS, _RGB, _RGBA = 1005, 1006, 1007, 2003, 2004
 # NIfTI keeps the lower triangle of a tensor, and ITK the upper. This order turns either into the other.
 _OTHER_TRIANGLE = [0, 1, 3, 2, 4, 5]
@@ -117,11 +117,24 @@ def _placed_by(affine: Array, pixdim: Array) -> Grid:
     return grids.grid_of(grids.FROM_RAS @ affine[:3, :3], grids.FROM_RAS @ affine[:3, 3], pixdim)
 
 
-def _grid(header: Any, raster: Raster) -> tuple[Grid, list[int]]:
-    """The grid and its unspaced axes. The choice of form is ITK's, but for a shear, which only the sform holds."""
+def _pixdim(header: Any) -> tuple[Array, list[int]]:
+    """The steps of the three axes, and the axes that have none and get 1."""
     given = header["pixdim"][1:4].astype(float)
     is_given = np.isfinite(given) & (given != 0)
-    pixdim = np.where(is_given, given, 1.0)
+    return np.where(is_given, given, 1.0), np.flatnonzero(~is_given).tolist()
+
+
+def _qform(header: Any) -> Array:
+    # nibabel is stricter than the standard about these numbers.
+    lenient = header.copy()
+    lenient["pixdim"][:4] = [-1 if header["pixdim"][0] < 0 else 1, *np.abs(_pixdim(header)[0])]
+    lenient.quaternion_threshold = np.float32(1e-3 if sum(header[f"quatern_{x}"] ** 2 for x in "bcd") > 1 else 1e-7)
+    return np.asarray(lenient.get_qform())
+
+
+def _grid(header: Any, raster: Raster) -> tuple[Grid, list[int]]:
+    """The grid and its unspaced axes. The choice of form is ITK's, but for a shear, which only the sform holds."""
+    pixdim, unspaced = _pixdim(header)
     if header["sform_code"] > 0:
         grid = _placed_by(header.get_sform(), np.abs(pixdim))
         if (
@@ -133,14 +146,9 @@ def _grid(header: Any, raster: Raster) -> tuple[Grid, list[int]]:
                 return grid, []
             normal = np.cross(*np.array(grid.direction).T[:2])
             return grids.grid_of(np.column_stack([grid.steps()[:, :2], normal]), np.array(grid.origin)), [2]
-    unspaced = np.flatnonzero(~is_given).tolist()
     if header["qform_code"] <= 0:
         return grids.grid_of(np.diag(pixdim), np.zeros(3)), unspaced
-    # nibabel is stricter than the standard about these numbers.
-    lenient = header.copy()
-    lenient["pixdim"][:4] = [-1 if header["pixdim"][0] < 0 else 1, *np.abs(pixdim)]
-    lenient.quaternion_threshold = np.float32(1e-3 if sum(header[f"quatern_{x}"] ** 2 for x in "bcd") > 1 else 1e-7)
-    return _placed_by(lenient.get_qform(), np.abs(pixdim)), unspaced
+    return _placed_by(_qform(header), np.abs(pixdim)), unspaced
 
 
 def _is_flat(header: Any, raster: Raster) -> bool:
@@ -241,11 +249,27 @@ def _keeps_its_forms(raster: Raster) -> bool:
     return has_the_steps and np.allclose(ours.origin, theirs.origin, rtol=1e-9, atol=near)
 
 
+def _to_indices_of(kept: _Kept, raster: Raster) -> Array | None:
+    """The homogeneous matrix from the result's indices to the input's, if it is a new grid around the same middle."""
+    axes, ours, theirs = raster.dimension, _in_unit_of(kept, raster), kept.raster.placed
+    if kept.raster.dimension != axes or not min(theirs.spacing) > 0:
+        return None
+    steps_and_origin = np.column_stack([ours.steps(), np.subtract(ours.origin, theirs.origin)])
+    rows = np.linalg.solve(theirs.steps(), steps_and_origin)
+    middle = rows @ (*np.subtract(raster.size, 1) / 2, 1)
+    if not np.allclose(middle, np.subtract(kept.raster.size, 1) / 2, rtol=0, atol=1e-3):
+        return None
+    matrix = np.eye(4)
+    matrix[:axes, [*range(axes), 3]] = rows
+    return matrix
+
+
 def require_holds(path: Path, raster: Raster) -> None:
     if max(raster.pixels.shape) > _LONGEST_AXIS:
         raise not_held(path, "NIfTI", f"an axis of over {_LONGEST_AXIS} pixels")
-    # The format could, but ITK would not read it.
-    if grids.is_sheared(raster) and not _keeps_its_forms(raster):
+    # The format could, but ITK would not read it, unless it has the forms of an input.
+    kept = _source_of_grid(raster)
+    if grids.is_sheared(raster) and (kept is None or _to_indices_of(kept, raster) is None):
         raise not_held(path, "NIfTI", "axes that are not at right angles")
 
 
@@ -257,21 +281,17 @@ def _unit_code(raster: Raster) -> int:
     return next((code for code, unit in _UNIT_CODES.items() if math.isclose(unit, wanted)), 2)
 
 
-def _code_of_space(raster: Raster) -> int:
-    """A new grid over the same box is still in the space that its input names, such as MNI's."""
-    kept = _source_of_grid(raster)
-    if kept is None or kept.raster.dimension != raster.dimension:
-        return _SCANNER
-    ours, theirs = (
-        grid.origin + grid.steps() @ np.subtract(size, 1) / 2
-        for grid, size in ((_in_unit_of(kept, raster), raster.size), (kept.raster.placed, kept.raster.size))
-    )
-    if not np.allclose(ours, theirs, rtol=0, atol=1e-3 * min(kept.raster.placed.spacing)):
-        return _SCANNER
-    qform, sform = int(kept.header["qform_code"]), int(kept.header["sform_code"])
-    is_sform = np.allclose(kept.header.get_sform()[:3, 3], grids.FROM_RAS @ (*kept.raster.placed.origin, 0)[:3])
-    code = sform if sform > 0 and is_sform else qform
-    return code if _SCANNER <= code <= _LAST_SPACE else _SCANNER
+def _carry_forms(header: Any, kept: _Kept, to_indices: Array, scale: float) -> None:
+    """Each form of the input goes over to the new grid, so that the result overlays it in any viewer."""
+    in_unit, qform, sform = np.diag([scale] * 3 + [1]), kept.header["qform_code"], kept.header["sform_code"]
+    if qform > 0:
+        # A qform that the reader did not choose may hold anything.
+        with contextlib.suppress(ValueError):
+            header.set_qform(in_unit @ _qform(kept.header) @ to_indices)
+    if sform > 0:
+        header.set_sform(in_unit @ kept.header.get_sform() @ to_indices)
+    if qform > 0 or sform > 0:
+        header["qform_code"], header["sform_code"] = qform, sform
 
 
 def _set_forms(header: Any, raster: Raster) -> None:
@@ -280,9 +300,11 @@ def _set_forms(header: Any, raster: Raster) -> None:
     affine = np.eye(4)
     affine[:axes, :axes], affine[:axes, 3] = grid.steps(), grid.origin
     affine[:3] = grids.FROM_RAS @ affine[:3] + 0.0
-    header.set_qform(affine, space := _code_of_space(raster))
-    header.set_sform(affine, space)
+    header.set_qform(affine, _SCANNER)
+    header.set_sform(affine, _SCANNER)
     header["xyzt_units"] = code
+    if (kept := _source_of_grid(raster)) and (to_indices := _to_indices_of(kept, raster)) is not None:
+        _carry_forms(header, kept, to_indices, kept.raster.unit / _UNIT_CODES[code] if kept.raster.unit and code else 1)
 
 
 def _header_of(raster: Raster) -> Any:
