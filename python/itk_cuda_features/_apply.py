@@ -23,7 +23,8 @@ from ._raster import Raster, Unread
 from ._settings import report_fallback
 from ._types import Array, Image, Options, is_real
 
-#: Makes the plan from the layout of each input and then the filter's parameters. That of the function `x` is `plan_x`.
+#: Makes the plan from the layouts of the inputs, the filter's parameters, and the layouts of any optional inputs. That
+#: of the function `x` is `plan_x`.
 Planner = Callable[..., Plan]
 #: The parameter's name, the argument, and what it must hold.
 Given = tuple[str, Image, Pixels]
@@ -45,19 +46,18 @@ def apply_to_all(
     given: Sequence[Given[Image]],
     options: Options,
     parameters: Sequence[Any],
-    fields: Sequence[Given[Any]] = (),
+    optional: Sequence[Given[Any]] = (),
 ) -> Image:
-    """`fields` are those of a transform. They follow the other inputs, and the planner gets them under that keyword."""
+    """The `optional` inputs follow the others. Those that are None are left out."""
     for keyword in options:
         if keyword not in Options.__optional_keys__:
             raise TypeError(f"{_name_of(planner)}() has no keyword {keyword!r}.")
-    inputs = [_inputs.recognise(*each) for each in (*given, *fields)]
-    for field in inputs[len(given) :]:
-        field.is_transform = True
+    inputs = [_inputs.recognise(*each) for each in given]
+    inputs += [_inputs.recognise(*each) for each in optional if each[1] is not None]
     for other in inputs[1:]:
         if not isinstance(other, Constant) and _place_of(first := inputs[0]) != _place_of(other):
             raise TypeError(f"{first.name} is {_place_of(first)}, but {other.name} is {_place_of(other)}.")
-    call = _prepared(planner, parameters, inputs, options.get("spacing"), options.get("ndim"))
+    call = _prepared(planner, parameters, inputs, len(given), options.get("spacing"), options.get("ndim"))
     plan = call.plan
     model = inputs[plan.like]
     if plan.warning and not isinstance(model.array, Unread):
@@ -70,7 +70,7 @@ def apply_to_all(
     if isinstance(model.array, Unread):
         computed = call.unread()
     elif model.is_lazy:
-        computed = Computed(_lazily(planner, parameters, inputs, options, call))
+        computed = Computed(_lazily(planner, parameters, inputs, len(given), options, call))
     else:
         if target is not None:
             model.backend.mark_changed(target)
@@ -110,16 +110,18 @@ class _Role(NamedTuple):
     name: str
     takes: Pixels
     grid: Grid | None
-    is_transform: bool
+    is_constant: bool
 
     def given(self, chunk: Any) -> Given[Any]:
         if self.grid is not None:
             raster = Raster(chunk, self.grid)
-            chunk = raster if self.is_transform else Operand.of(raster)
+            chunk = raster if self.is_constant else Operand.of(raster)
         return self.name, chunk, self.takes
 
 
-def _lazily(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], options: Options, call: Call) -> Any:
+def _lazily(
+    planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], required: int, options: Options, call: Call
+) -> Any:
     from ._lazy import apply_lazily
 
     if call.plan.further or call.plan.gives_table:
@@ -128,44 +130,48 @@ def _lazily(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input]
         raise TypeError("progress does not apply to a lazy result. Dask's diagnostics show how far that is.")
     # A chunk's shape must not make it pass for tensors.
     roles = [
-        _Role(each.name, each.takes if layout.components else Pixels.SCALARS, each.grid, each.is_transform)
+        _Role(each.name, each.takes if layout.components else Pixels.SCALARS, each.grid, isinstance(each, Constant))
         for each, layout in zip(inputs, call.layouts, strict=True)
     ]
     # The caller may change a list or an array among the parameters before the chunks are computed.
-    of_chunks = functools.partial(_filter_chunks, planner, roles, *copy.deepcopy((options, parameters)))
+    of_chunks = functools.partial(_filter_chunks, planner, roles, required, *copy.deepcopy((options, parameters)))
     return apply_lazily(_name_of(planner), of_chunks, [each.array for each in inputs], call)
 
 
 def _filter_chunks(
     planner: Planner,
     roles: Sequence[_Role],
+    required: int,
     options: Options,
     parameters: Sequence[Any],
     *chunks: Any,
 ) -> Any:
     given = [role.given(chunk) for role, chunk in zip(roles, chunks, strict=True)]
-    images = sum(not role.is_transform for role in roles)
-    result = apply_to_all(planner, given[:images], options, parameters, given[images:])
+    result = apply_to_all(planner, given[:required], options, parameters, given[required:])
     return result.raster.pixels if isinstance(result, Outcome) else result
 
 
-def _prepared(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], spacing: Any, ndim: Any) -> Call:
+def _prepared(
+    planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], required: int, spacing: Any, ndim: Any
+) -> Call:
     """Checking and planning take longer than filtering a small volume, so a repeated call skips them."""
     try:
         # Pickled, since a parameter may be a list or an array that changes before the next call.
         values = pickle.dumps((spacing, ndim, parameters))
     except (pickle.PicklingError, TypeError, AttributeError):
-        return _prepare(planner, parameters, inputs, spacing, ndim)
+        return _prepare(planner, parameters, inputs, required, spacing, ndim)
     key = (planner, values, *[(each.array.shape, each.dtype, each.geometry(), each.takes) for each in inputs])
     call = _remembered.get(key)
     if call is None:
         if len(_remembered) >= _MOST_REMEMBERED:
             _remembered.clear()
-        call = _remembered[key] = _prepare(planner, parameters, inputs, spacing, ndim)
+        call = _remembered[key] = _prepare(planner, parameters, inputs, required, spacing, ndim)
     return call
 
 
-def _prepare(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], spacing: Any, ndim: Any) -> Call:
+def _prepare(
+    planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input], required: int, spacing: Any, ndim: Any
+) -> Call:
     # A bad value in the environment is an error with or without a GPU.
     _core.get_memory_limit()
     _core.get_require_gpu()
@@ -173,9 +179,7 @@ def _prepare(planner: Planner, parameters: Sequence[Any], inputs: Sequence[Input
     layouts = [each.layout(None if each.is_transform and each.has_place else spacing, dimension) for each in inputs]
     for other, layout in zip(inputs[1:], layouts[1:], strict=True):
         _check_alike(inputs[0], other, layouts[0], layout)
-    images = sum(not each.is_transform for each in inputs)
-    fields = {"fields": layouts[images:]} if layouts[images:] else {}
-    return Call(planner(*layouts[:images], *parameters, **fields), layouts)
+    return Call(planner(*layouts[:required], *parameters, *layouts[required:]), layouts)
 
 
 def _run_reporting(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> Computed:

@@ -10,7 +10,7 @@ import numpy as np
 from . import _checks as check
 from . import _core, _cpu_bias
 from ._apply import apply_to_all
-from ._layout import Layout, Pixels, on_one_grid
+from ._layout import Layout, Pixels, require_one_grid
 from ._plan import Plan
 from ._types import Image, Options, Unpack, WholePerAxis
 
@@ -33,15 +33,17 @@ def _usual_samples(layout: Layout, spans: list[int]) -> list[int]:
         step *= 1.02
 
 
-def _check_mask(image: Layout, mask: Layout) -> None:
-    if mask.size != image.size:
-        raise ValueError(f"mask must have the image's shape, {image.shape(0)}, not {mask.shape(0)}.")
-    if not on_one_grid(image, mask):
-        raise ValueError("mask must lie on the image's grid, but has another spacing, direction or origin.")
-
-
-def plan_n4(image: Layout, *rest: Any) -> Plan:
-    *mask, levels, iterations, control_points, shrink, fwhm, keep_type, return_field = rest
+def plan_n4(
+    image: Layout,
+    levels: int,
+    iterations: int,
+    control_points: WholePerAxis,
+    shrink: WholePerAxis | None,
+    fwhm: float,
+    keep_type: bool,
+    return_field: bool,
+    mask: Layout | None = None,
+) -> Plan:
     count = check.whole("levels", levels, 1, 9)
     steps = [check.whole("iterations", iterations, 1)] * count
     points = image.per_axis("control_points", control_points, partial(check.whole, least=_SPLINE_ORDER + 1))
@@ -57,7 +59,7 @@ def plan_n4(image: Layout, *rest: Any) -> Plan:
     if len(image.extended) < 2:
         raise ValueError(f"image needs two axes of more than one pixel, but its shape is {image.shape(0)}.")
     if mask:
-        _check_mask(image, *mask)
+        require_one_grid("mask", image, mask, "the image")
     return Plan(
         _core.n4(*settings, bool(mask)),
         _cpu_bias.N4(*settings).run,
@@ -107,8 +109,6 @@ def n4(
     >>> icf.n4(shaded, mask=shaded > 0, levels=3)[0, [0, 38]].round().tolist()
     [200.0, 200.0]
     """
-    given = [("image", image, Pixels.SCALARS)]
-    if mask is not None:
-        given.append(("mask", mask, Pixels.SCALARS))
     parameters = levels, iterations, control_points, shrink, fwhm, keep_type, return_field
-    return apply_to_all(plan_n4, given, options, parameters)
+    given, optional = [("image", image, Pixels.SCALARS)], [("mask", mask, Pixels.SCALARS)]
+    return apply_to_all(plan_n4, given, options, parameters, optional)

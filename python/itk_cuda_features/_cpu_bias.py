@@ -12,7 +12,7 @@ from . import _core
 from ._cpu import execute, image_of
 from ._types import Array
 
-# Those of the core's FindOtsuThreshold.
+# These two are those of the core's FindOtsuThreshold.
 _OTSU_BINS = 1024
 _UNCLIPPED_SHARE = 0.99
 

@@ -13,14 +13,14 @@ from ._apply import apply_to_all
 from ._cpu import operate, separable
 from ._cpu_fields import composed, exponential_field
 from ._kernels import Taps
-from ._layout import Layout, Pixels, in_one_space, on_one_grid
+from ._layout import Layout, Pixels, in_one_space, require_one_grid
 from ._plan import Look, Plan
 from ._pyramid import Level, lowered, pyramid, stretched
 from ._types import Array, Image, Options, PerAxis, Unpack
 
-#: In the core's order.
+#: These are in the core's order.
 _VARIANTS = ("classic", "symmetric", "diffeomorphic")
-# ITK's values.
+# These two are ITK's values.
 _SMOOTHING_ERROR = 0.1
 _MAXIMUM_STEP = 0.5
 _MOST_LEVELS = 16
@@ -120,13 +120,24 @@ def _smoothing(layout: Layout, name: str, sigma: PerAxis) -> list[Taps]:
     return _kernels.discrete(name, layout.spaced(True), sigmas, _SMOOTHING_ERROR) if any(sigmas) else []
 
 
-def plan_demons(fixed: Layout, moving: Layout, *rest: Any) -> Plan:
-    *initial, iterations, levels, variant, sigma, update_sigma, maximum_step, match_intensities, return_history = rest
+def plan_demons(
+    fixed: Layout,
+    moving: Layout,
+    iterations: int,
+    levels: int,
+    variant: str,
+    sigma: PerAxis,
+    update_sigma: PerAxis,
+    maximum_step: float | None,
+    match_intensities: bool,
+    return_history: bool,
+    initial: Layout | None = None,
+) -> Plan:
     kind = check.choice("variant", variant, _VARIANTS)
     if variant == "classic" and maximum_step is not None:
         raise ValueError("maximum_step does not apply to variant='classic'.")
-    if initial and not on_one_grid(fixed, *initial):
-        raise ValueError("initial must lie on the grid of the fixed image. resample brings it there.")
+    if initial:
+        require_one_grid("initial", fixed, initial, "the fixed image")
     still, moved = in_one_space(fixed, moving)
     finest = min(fixed._replace(grid=still).spaced().spacing)
     spacings = [finest * 2**level for level in range(1, check.whole("levels", levels, 1, _MOST_LEVELS))]
@@ -188,7 +199,5 @@ def demons(
     1
     """
     given = [("fixed", fixed, Pixels.SCALARS), ("moving", moving, Pixels.SCALARS)]
-    if initial is not None:
-        given.append(("initial", initial, Pixels.FIELD))
     parameters = iterations, levels, variant, sigma, update_sigma, maximum_step, match_intensities, return_history
-    return apply_to_all(plan_demons, given, options, parameters)
+    return apply_to_all(plan_demons, given, options, parameters, [("initial", initial, Pixels.FIELD)])

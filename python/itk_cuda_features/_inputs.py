@@ -23,8 +23,6 @@ class Input:
     backend: Backend = NUMPY
     accepts_out = True
     is_lazy = False
-    #: Whether it is the field of a transform. One may serve a whole batch, and keeps a spacing of its own.
-    is_transform = False
 
     def __init__(self, name: str, given: Any, takes: Pixels) -> None:
         self.name, self.given, self.takes = name, given, takes
@@ -44,6 +42,11 @@ class Input:
     @property
     def has_place(self) -> bool:
         return self.grid is not None
+
+    @property
+    def is_transform(self) -> bool:
+        """The field of a transform may serve a whole batch, and keeps a spacing of its own."""
+        return self.name == "transform"
 
     def geometry(self) -> Hashable:
         """All that the layout depends on, beyond the shape and the type."""

@@ -159,10 +159,17 @@ def in_one_space(model: Layout, other: Layout) -> tuple[Grid, Grid]:
     return model.grid, Grid(other.grid.spacing, as_matrix(change @ other.grid.direction), origin)
 
 
-def on_one_grid(model: Layout, other: Layout) -> bool:
-    """Whether their pixels coincide, but for the few digits to which files round a grid."""
+def require_one_grid(name: str, model: Layout, other: Layout, model_name: str) -> None:
+    """Their pixels must coincide, but for the few digits to which files round a grid."""
     ours, theirs = (np.column_stack([grid.steps() * model.size, grid.origin]) for grid in in_one_space(model, other))
-    return other.size == model.size and bool(np.abs(ours - theirs).max() <= 0.1 * min(model.spaced().spacing))
+    if other.size != model.size:
+        found, wanted = (" x ".join(map(str, each.size[:: -1 if each.is_array else 1])) for each in (other, model))
+        fault = f"{found} pixels and not {wanted}"
+    elif np.abs(ours - theirs).max() > 0.1 * min(model.spaced().spacing):
+        fault = "another spacing, direction or origin"
+    else:
+        return
+    raise ValueError(f"{name} must lie on the grid of {model_name}, but has {fault}. resample brings it there.")
 
 
 def _array_components(name: str, shape: tuple[int, ...], takes: Pixels, ndim: int | None) -> int:

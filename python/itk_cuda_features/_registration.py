@@ -8,7 +8,7 @@ from . import _core, _cpu_fields
 from ._apply import apply, apply_to_all
 from ._layout import Layout, Pixels, in_one_space
 from ._plan import Plan
-from ._sampling import Interpolation, plan_sampling
+from ._sampling import Interpolation, Sampling, plan_sampling
 from ._transforms import PlacedField
 from ._types import Image, Options, Unpack, is_real
 
@@ -20,7 +20,7 @@ def plan_warp(image: Layout, field: Layout, interpolation: str, padding: float) 
     of_field, of_image = in_one_space(field, image)
     if interpolation not in ("linear", "nearest"):
         placed, onto = image._replace(grid=of_image), field._replace(grid=of_field)
-        plan = plan_sampling(placed, onto, [PlacedField(of_field)], interpolation, padding, False, False)
+        plan = plan_sampling(placed, onto, [PlacedField(of_field)], Sampling(interpolation, padding))
         return plan._replace(like=1, onto=None)
     nearest, outside = interpolation == "nearest", check.pixel("padding", padding, image.dtype)
     operator = _core.warp(of_image.native(), of_field.native(), nearest, outside, not is_real(image.dtype))

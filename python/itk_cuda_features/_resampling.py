@@ -12,7 +12,7 @@ from . import _inputs, _transforms
 from ._apply import apply, apply_to_all
 from ._layout import Layout, Pixels, in_one_space
 from ._plan import Plan
-from ._sampling import Interpolation, plan_sampling
+from ._sampling import Interpolation, Sampling, plan_sampling
 from ._transforms import Field, Reference, Step, Transforms
 from ._types import Image, Options, PerAxis, Unpack, WholePerAxis
 
@@ -52,8 +52,8 @@ def plan_resample(
     size: WholePerAxis | None,
     reference: Layout | None,
     steps: Sequence[Step] | None,
-    *sampling: Any,
-    fields: Sequence[Layout] = (),
+    sampling: Sampling,
+    *fields: Layout,
 ) -> Plan:
     grids = {"new_spacing": new_spacing, "size": size, "reference": reference}
     if len(given := [name for name, value in grids.items() if value is not None]) > 1:
@@ -69,7 +69,7 @@ def plan_resample(
         onto = _of_size(image, image.per_axis("size", size, _at_least_one))
     elif reference is not None:
         onto = _of_reference(image, reference, steps is not None)
-    return plan_sampling(image, onto, _transforms.route_of(image, steps or [], fields), *sampling)
+    return plan_sampling(image, onto, _transforms.route_of(image, steps or [], fields), sampling)
 
 
 def _takes(vectors: bool) -> Pixels:
@@ -125,14 +125,14 @@ def resample(
     fields = [("transform", step.vectors, Pixels.FIELD) for step in steps or [] if isinstance(step, Field)]
     # The vectors are inputs, so that a plan does not depend on them.
     steps = steps and [step._replace(vectors=None) if isinstance(step, Field) else step for step in steps]
-    parameters = new_spacing, size, onto, steps, interpolation, padding, extrapolate, antialias
+    parameters = new_spacing, size, onto, steps, Sampling(interpolation, padding, extrapolate, antialias)
     return apply_to_all(plan_resample, [("image", image, _takes(vectors))], options, parameters, fields)
 
 
 def plan_shrink(image: Layout, factor: WholePerAxis, interpolation: str, antialias: bool) -> Plan:
     factors = image.per_axis("factor", factor, _at_least_one)
     size = [max(length // by, 1) for length, by in zip(image.size, factors, strict=True)]
-    return plan_sampling(image, _of_size(image, size), [], interpolation, 0, False, antialias)
+    return plan_sampling(image, _of_size(image, size), [], Sampling(interpolation, antialias=antialias))
 
 
 def shrink(

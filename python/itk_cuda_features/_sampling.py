@@ -3,7 +3,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -17,8 +17,17 @@ from ._types import KERNEL_TYPE, REAL_TYPE, Array, is_real
 Interpolation = Literal["nearest", "linear", "cubic", "lanczos", "gaussian", "label", "label-gaussian"]
 
 
+class Sampling(NamedTuple):
+    """The caller's choices, which are not checked yet."""
+
+    interpolation: str
+    padding: float = 0.0
+    extrapolate: bool = False
+    antialias: bool = False
+
+
 class _Kind(NamedTuple):
-    #: In the order of the core's kinds.
+    #: This is its place among the core's kinds.
     number: int
     #: Whether it gives one of the input's values, and no blend of them.
     picks: bool = False
@@ -39,11 +48,12 @@ _KINDS = {
 
 #: A point between two pixels takes the higher, whatever its rounding and their labels. It moves by this part of one.
 _TIE_BREAK = 1e-9
-#: In pixels. A narrower Gaussian gives its neighbours under a thousandth of the weight.
+#: A Gaussian with a sigma of fewer pixels gives its neighbours under a thousandth of the weight.
 _LEAST_SIGMA = 0.27
 _SIGMAS_OF_A_RADIUS = 4
 #: A convolution keeps this many pixels for each tap in shared memory, of which every GPU gives it this many bytes.
 _PIXELS_OF_A_TAP, _SHARED_BYTES = 128, 48 * 1024
+_ALL_OUTSIDE = "The whole result lies outside the image. Their places in space differ, or the transform is wrong."
 
 
 class _Smoothing(NamedTuple):
@@ -67,6 +77,13 @@ def _between_indices(image: Grid, result: Grid, route: Route) -> Array:
     # Rounding must not hide that the axes of two oblique grids agree, or that their pixels do.
     simple = np.round(matrix * 64) / 64
     return np.where(np.abs(matrix - simple) < 1e-11, simple, matrix)
+
+
+def _is_all_outside(image: Layout, onto: Layout, between_indices: Array) -> bool:
+    """Whether the result's pixels all lie beyond one face of the image."""
+    reaches, first = between_indices[:-1, :-1] * np.subtract(onto.size, 1), between_indices[:-1, -1]
+    least, most = first + reaches.clip(max=0).sum(axis=1), first + reaches.clip(min=0).sum(axis=1)
+    return bool(np.any((most < -0.5) | (least > np.subtract(image.size, 0.5))))
 
 
 def _taps(sigma: float) -> list[float]:
@@ -123,19 +140,19 @@ def _on_cpu(
     return array
 
 
-def plan_sampling(
-    image: Layout, onto: Layout, route: Route, interpolation: Any, padding: Any, extrapolate: Any, antialias: Any
-) -> Plan:
+def plan_sampling(image: Layout, onto: Layout, route: Route, sampling: Sampling) -> Plan:
     """The plan's inputs are the image, and then the vectors of the fields of `route`."""
+    interpolation, padding, extrapolate, antialias = sampling
     check.choice("interpolation", interpolation, get_args(Interpolation))
     kind, dimension = _KINDS[interpolation], image.dimension
     if image.components > 1 and interpolation.startswith("label"):
-        raise ValueError(f"interpolation by labels takes scalars, not {image.components} components.")
+        raise ValueError(f"interpolation={interpolation!r} takes scalars, not {image.components} components.")
     outside = check.pixel("padding", padding, image.dtype), check.flag("extrapolate", extrapolate)
     pixels = Grid((1.0,) * dimension, IDENTITY[dimension], (0.0,) * dimension)
     between_indices = _between_indices(image.grid, onto.grid, route)
     source, result = image.grid, onto.grid
-    if not any(isinstance(step, PlacedField) for step in route):
+    is_linear = not any(isinstance(step, PlacedField) for step in route)
+    if is_linear:
         source, result, route = pixels, pixels, [between_indices]
     if kind.picks:
         source = source._replace(origin=tuple((source.origin - _TIE_BREAK * source.steps().sum(axis=1)).tolist()))
@@ -149,6 +166,7 @@ def plan_sampling(
     smoothings = _smoothings(image, pixels, between_indices) if smooths else []
     for smoothing in reversed(smoothings):
         on_gpu = _core.chain(smoothing.gpu, image.components or 1, on_gpu)
+    is_empty = is_linear and _is_all_outside(image, onto, between_indices)
     return Plan(
         on_gpu,
         functools.partial(_on_cpu, smoothings, resampler, onto.size),
@@ -160,4 +178,5 @@ def plan_sampling(
         look=None,
         interpolates=not kind.picks,
         resamples=True,
+        warning=_ALL_OUTSIDE if is_empty else "",
     )

@@ -144,7 +144,7 @@ def test_images_keep_their_grid_and_a_mask_must_share_it(where):
     for each in icf.n4(image, mask=mask, levels=1, iterations=1, return_field=True, **where):
         assert (each.GetSpacing(), each.GetDirection()) == (image.GetSpacing(), image.GetDirection())
     mask.SetOrigin((0, 1, 0))
-    with pytest.raises(ValueError, match="mask must lie on the image's grid"):
+    with pytest.raises(ValueError, match="mask must lie on the grid of the image, but has another spacing"):
         icf.n4(image, mask=mask, **where)
 
 
@@ -156,7 +156,7 @@ def test_images_keep_their_grid_and_a_mask_must_share_it(where):
         (1 + np.eye(9), {}, "constant within the mask"),
         (-np.eye(9), {}, "the mask is empty"),
         (1 + np.eye(9), {"mask": np.zeros((9, 9))}, "the mask is empty"),
-        (1 + np.eye(9), {"mask": np.ones((9, 8))}, "mask must have the image's shape"),
+        (1 + np.eye(9), {"mask": np.ones((9, 8))}, "has 9 x 8 pixels and not 9 x 9"),
         (np.ones((1, 9)), {}, "two axes"),
         (np.eye(9), {"levels": 0}, "levels must be"),
         (np.eye(9), {"levels": 9, "control_points": 5}, "512 spans"),

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """resample, shrink and warp's further interpolations, against the truth and against SimpleITK."""
 
+import warnings
+
 import numpy as np
 import pytest
 import SimpleITK as sitk
@@ -405,3 +407,12 @@ def test_factors_are_whole_and_positive():
         icf.shrink(VOLUME, 0)
     with pytest.raises(TypeError, match="factor must be a whole number"):
         icf.shrink(VOLUME, 1.5)
+
+
+@pytest.mark.parametrize("shift", [4.6, -4.6])
+def test_a_result_that_misses_the_image_gives_a_warning(shift, where):
+    with pytest.warns(RuntimeWarning, match="lies outside the image"):
+        assert not icf.resample(np.ones((3, 5)), transform=[[1, 0, 0], [0, 1, shift]], **where).any()
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert icf.resample(np.ones((3, 5)), transform=[[1, 0, 0], [0, 1, 0.95 * shift]], **where).any()
