@@ -12,17 +12,18 @@ from .. import _core, _dlpack, _progress
 from .._layout import Pixels
 from .._operand import HOST_OR_DEVICE, Operand, Outcome
 from .._raster import Raster, Unread
-from .._transforms import Field
 from .._types import REAL_TYPE
 from . import option_files
 from .files.grids import require_one_plane
 from .messages import Failure, described_pixels
-from .option_types import ReferenceFile
+from .option_types import OptionFile, Use
 from .probes import probe
 from .request import Request, Stage
 
-#: Gives the volume of the task's input of that number, read as what a filter takes.
-Source = Callable[[int, Pixels], Raster]
+#: One of a task's inputs: the number of an operand's file, or a file that an option names.
+Origin = int | OptionFile
+#: Gives the volume of that input, read as what a filter takes.
+Source = Callable[[Origin, Pixels], Raster]
 
 
 class _Step(NamedTuple):
@@ -30,8 +31,6 @@ class _Step(NamedTuple):
     keywords: dict[str, Any]
     #: For each operand, the number of its input, or None for the result of the step before.
     origins: list[int | None]
-    #: For each optional image that is given, the number of its input.
-    optional: dict[str, int]
     #: Whether integers are made real first, so that the filter does not round.
     takes_reals: bool = False
     #: The image whose grid the result takes, if an option names one.
@@ -59,8 +58,6 @@ class Chain:
         self.planned: list[Outcome] = []
         #: The type that --type or --keep-type asks for.
         self.wanted: np.dtype[Any] | None = np.dtype(request.type) if request.type else None
-        #: Whether an option names a field.
-        self.has_fields = False
         numbers = iter(range(len(names)))
         for stage in request.stages:
             before = self.planned[-1].raster if self.planned else None
@@ -68,9 +65,9 @@ class Chain:
             first = self._first_input(step, source) if before is None else before
             if request.keep_type and before is None:
                 self.wanted = first.pixels.dtype
-            step = self._with_files(self._fitted(step, first), first)
-            keeps_fractions = stage is not request.stages[-1] or (self.wanted is not None and self.wanted.kind == "f")
-            step = step._replace(takes_reals=keeps_fractions and self._call(step, source, before).is_rounded)
+            step = self._fitted(step, first)
+            if self._goes_on_in_another_type(stage, first):
+                step = step._replace(takes_reals=self._needs_reals(step, source, before))
             self._steps.append(step)
             self.planned.append(self._call(step, source, before))
 
@@ -78,41 +75,48 @@ class Chain:
         operands = stage.command.operands
         follows = None if before is None else "field" if before.components and "field" in operands else operands[0]
         origins = [None if name == follows else next(numbers) for name in operands]
-        numbered = enumerate(self._request.optional_inputs, self._request.inputs_of_a_task)
-        optional = {name: number for number, (place, name) in numbered if place == len(self._steps)}
-        return _Step(stage, {**stage.keywords, **dict.fromkeys(stage.further, True)}, origins, optional)
+        return _Step(stage, {**stage.keywords, **dict.fromkeys(stage.further, True)}, origins)
 
     def _first_input(self, step: _Step, source: Source) -> Raster:
         """Only the function can say how its file is to be read."""
         return source(0, probe(step.stage.command, step.stage.keywords, 3).takes[0])
 
     def _fitted(self, step: _Step, image: Raster) -> _Step:
-        """The step with the keywords that follow from the output's type, and from an image of one slice."""
+        """The step with its reference, and the keywords that follow from the output's type and from a single slice."""
         keywords = step.keywords
         if self.wanted is not None and self.wanted.kind != "f" and "maximum" in step.stage.command.keywords:
             keywords = {"minimum": np.iinfo(self.wanted).min, "maximum": np.iinfo(self.wanted).max} | keywords
         if image.header.place is not None:
+            if isinstance(size := keywords.get("size"), tuple) and size[2:] > (1,):
+                raise Failure("A file of one slice is a 2D image and stays one slice, so the third --size must be 1.")
             keywords = {name: v[:2] if isinstance(v, tuple) and len(v) == 3 else v for name, v in keywords.items()}
-        return step._replace(keywords=keywords)
+        file = next((files[0] for files in step.stage.files.values() if files[0].use is Use.REFERENCE), None)
+        reference = None if file is None else option_files.reference_in(file, self._request, image)
+        return step._replace(keywords=keywords, reference=reference)
 
-    def _with_files(self, step: _Step, image: Raster) -> _Step:
-        """The step with the contents of the files that its options name."""
-        for name, value in step.stage.files.items():
-            if isinstance(value, ReferenceFile):
-                reference = option_files.reference_in(value, self._request, image)
-                require_one_plane([image, reference])
-                step = step._replace(keywords=step.keywords | {name: reference}, reference=reference)
-            else:
-                transforms = option_files.steps_in(value, self._request, image)
-                self.has_fields |= any(isinstance(each, Field) for each in transforms)
-                step = step._replace(keywords=step.keywords | {name: transforms})
-        return step
+    def _goes_on_in_another_type(self, stage: Stage, image: Raster) -> bool:
+        if stage is not self._request.stages[-1]:
+            return True
+        return self.wanted is not None and (self.wanted.kind == "f" or self.wanted != image.pixels.dtype)
+
+    def _needs_reals(self, step: _Step, source: Source, before: Raster | None) -> bool:
+        try:
+            return self._call(step, source, before).is_rounded
+        except Failure:
+            # The integers may not hold the padding. Any other failure comes again with reals.
+            return True
+
+    @property
+    def moving(self) -> int | None:
+        """The number of the input that the last registration moves."""
+        registrations = [step for step in self._steps if "moving" in step.stage.command.operands]
+        return registrations[-1].origins[-1] if registrations else None
 
     def _call(self, step: _Step, source: Source, before: Raster | None, **options: Any) -> Outcome:
         command = step.stage.command
         rasters: list[Raster] = []
 
-        def operand_from(origin: int | None) -> Operand:
+        def operand_from(origin: Origin | None) -> Operand:
             def raster_for(takes: Pixels) -> Raster:
                 raster = before if origin is None else source(origin, takes)
                 assert raster is not None
@@ -127,7 +131,10 @@ class Chain:
 
             return Operand(raster_for)
 
-        keywords = step.keywords | {name: operand_from(number) for name, number in step.optional.items()}
+        keywords = step.keywords | {
+            name: option_files.argument_for(files, operand_from, step.reference)
+            for name, files in step.stage.files.items()
+        }
         with self._in_the_programs_words(step):
             outcome = command.function(*map(operand_from, step.origins), **keywords, **options)
         if step.reference is None:

@@ -13,6 +13,7 @@ import click
 import itk_cuda_features
 
 from .._operand import Outcome
+from .._transforms import Transforms
 from .._types import Image
 from .option_types import FILE_OPTIONS, PATH, Numbers
 
@@ -44,8 +45,6 @@ class Command:
         #: The names of the images that it takes, in the order of their files.
         self.operands = [each.name for each in parameters if each.annotation is Image]
         self.keywords = {each.name: each for each in parameters if each.name not in (*self.operands, _LEFT_TO_THE_RUN)}
-        #: The keywords that take an image, whose options name its file.
-        self.optional_images = [each.name for each in parameters if each.annotation == Image | None]
         prose, _, self._example = (inspect.getdoc(function) or "").partition(">>>")
         self._prose, _, arguments = prose.partition("Args:")
         self._helps = dict(re.findall(r"^    (\w+): (.*(?:\n {8}.*)*)", arguments, re.MULTILINE))
@@ -74,7 +73,8 @@ class Command:
             message = re.sub(rf"\b{name}='?([\w.]*\w)'?", rf"{option} \1", message)
             # A plain word such as "axis" is a keyword only where it starts the message.
             is_plain = name in ("axis", "order", "measure")
-            message = re.sub(rf"^{name}\b" if is_plain else rf"(?<![\w-]){name}(?![\w-])", option, message)
+            # After "the" it is a plain word too, as in "the mask is empty".
+            message = re.sub(rf"^{name}\b" if is_plain else rf"(?<![\w-])(?<!the ){name}(?![\w-])", option, message)
         return message
 
     def options(self) -> list[click.Parameter]:
@@ -83,10 +83,11 @@ class Command:
     def _option(self, parameter: inspect.Parameter) -> click.Option:
         name, default, option = parameter.name, parameter.default, option_for(parameter.name)
         text = self._in_prose(" ".join(self._helps.get(name, "").split()))
-        if is_further(name) or name in self.optional_images:
+        if is_further(name):
             return click.Option([option, name], type=PATH, help=text.replace("Also give", "Also write"))
         if parameter.annotation in FILE_OPTIONS:
-            return click.Option([option, name], help=text, **FILE_OPTIONS[parameter.annotation])
+            kind, repeats = FILE_OPTIONS[parameter.annotation], parameter.annotation is Transforms
+            return click.Option([option, name], type=kind, multiple=repeats, help=text)
         if parameter.annotation is bool:
             switches = f"{option}/--no-{option[2:]}" if default else option
             return click.Option([switches, name], is_flag=True, default=default, show_default=default, help=text)

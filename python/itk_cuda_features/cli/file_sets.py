@@ -50,9 +50,9 @@ def _outputs_in(folder: Path, input: Path, request: Request) -> dict[Role, Path]
 
 
 def file_sets_of(request: Request) -> list[FileSet]:
-    files, optional = request.files, request.optional_inputs.values()
+    files = request.files
     if request.output_dir is None:
-        return [FileSet(files[0], [*files[:-1], *optional], {OUTPUT: files[-1], **_side_files(request)})]
+        return [FileSet(files[0], files[:-1], {OUTPUT: files[-1], **_side_files(request)})]
     # One fixed image serves many moving ones. Otherwise the many come first.
     operands = request.stages[0].command.operands
     first = operands.index("moving") if "moving" in operands else 0
@@ -63,7 +63,7 @@ def file_sets_of(request: Request) -> list[FileSet]:
     return [
         FileSet(
             given,
-            [*files[:first], given, *files[end:], *optional],
+            [*files[:first], given, *files[end:]],
             _outputs_in(request.output_dir / path.parent.relative_to(root), path, request),
         )
         for given, path in zip(files[first:end], absolute, strict=True)

@@ -4,7 +4,7 @@
 import contextlib
 import dataclasses
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from .. import _progress
 from .._backends import NUMPY
 from .._operand import Outcome
 from .._raster import Raster, Unread
-from .chain import Chain
+from .chain import Chain, Origin
 from .conversion import Conversion
 from .files.arrays import cores
 from .messages import Failure, progress
@@ -30,9 +30,9 @@ class Filtered(NamedTuple):
     conversion: Conversion
 
 
-def over_volumes(volume: Raster, inputs: Sequence[Raster]) -> Raster:
+def over_volumes(volume: Raster, inputs: Mapping[Origin, Raster]) -> Raster:
     """The `Unread` raster that a result for one volume has when the inputs may be series."""
-    series = [each for each in inputs if each.is_series]
+    series = [each for each in inputs.values() if each.is_series]
     if not series:
         return volume
     if len(counts := sorted({each.volumes for each in series})) > 1:
@@ -45,13 +45,13 @@ def over_volumes(volume: Raster, inputs: Sequence[Raster]) -> Raster:
     return volume._replace(pixels=pixels, is_series=True, header=header)
 
 
-def planned_result(chain: Chain, inputs: Sequence[Raster]) -> Raster:
+def planned_result(chain: Chain, inputs: Mapping[Origin, Raster]) -> Raster:
     volume = chain.planned[-1].raster
     dtype = volume.pixels.dtype if chain.wanted is None else chain.wanted
     return over_volumes(volume._replace(pixels=Unread(volume.pixels.shape, dtype)), inputs)
 
 
-def in_memory(chain: Chain, inputs: Sequence[Raster], on_cpu: bool) -> Filtered:
+def in_memory(chain: Chain, inputs: Mapping[Origin, Raster], on_cpu: bool) -> Filtered:
     planned = planned_result(chain, inputs)
     shape, dtype = planned.pixels
     result, conversion = planned._replace(pixels=NUMPY.empty(shape, dtype.name, None)), Conversion(dtype)
@@ -73,12 +73,12 @@ def _in_large_chunks(volume: Raster) -> Raster:
     return volume._replace(pixels=volume.pixels.rechunk(dict(enumerate(lengths))))
 
 
-def lazily(chain: Chain, inputs: Sequence[Raster], on_cpu: bool) -> Filtered:
+def lazily(chain: Chain, inputs: Mapping[Origin, Raster], on_cpu: bool) -> Filtered:
     """The inputs and the result are Dask arrays, so nothing is computed before the result is written."""
     planned = planned_result(chain, inputs)
 
     def filter_volume(index: int) -> Any:
-        volumes = [_in_large_chunks(each.volume(index)) for each in inputs]
+        volumes = {origin: _in_large_chunks(each.volume(index)) for origin, each in inputs.items()}
         return chain.run(lambda i, _: volumes[i], on_cpu)[-1].raster.pixels
 
     volumes = [filter_volume(index) for index in range(planned.volumes)]

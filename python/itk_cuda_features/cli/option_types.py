@@ -2,6 +2,7 @@
 """The kinds of value that options take. The functions check the ranges of their own."""
 
 import dataclasses
+import enum
 import math
 import re
 from pathlib import Path
@@ -9,7 +10,8 @@ from typing import Any
 
 import click
 
-from .._transforms import Reference, Transforms
+from .._transforms import Reference, Step, Transforms
+from .._types import Image
 
 
 class Numbers(click.ParamType[Any]):
@@ -50,27 +52,36 @@ class _Path(click.ParamType[Any]):
 PATH = _Path()
 
 
-@dataclasses.dataclass(frozen=True)
-class ReferenceFile:
-    path: Path
+class Use(enum.Enum):
+    """What a function does with a file that an option names."""
+
+    IMAGE = enum.auto()
+    REFERENCE = enum.auto()
+    TRANSFORM = enum.auto()
 
 
 @dataclasses.dataclass(frozen=True)
-class TransformFile:
+class OptionFile:
     path: Path
-    is_inverted: bool
-    #: Its steps as they were last read, which serve the next task too if that has the same space.
-    read: dict[Any, Any] = dataclasses.field(default_factory=dict)
+    use: Use
+    is_inverted: bool = False
+    #: The steps of one of ITK's transform files, once it has been read. They serve the later tasks too.
+    steps: list[Step] = dataclasses.field(default_factory=list, compare=False)
 
 
-def _transform_file(text: str) -> TransformFile:
-    of_ants = re.fullmatch(r"\[\s*(.*?)\s*,\s*([01])\s*\]", text)
-    name, flag = of_ants.groups() if of_ants else (text, "0")
-    return TransformFile(PATH.convert(name, None, None), flag == "1")
+class _OptionFile(click.ParamType[Any]):
+    def __init__(self, use: Use) -> None:
+        self._use, self.name = use, "PATH|[PATH,1]" if use is Use.TRANSFORM else "PATH"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> OptionFile:
+        of_ants = self._use is Use.TRANSFORM and re.fullmatch(r"\[\s*(.*?)\s*(?:,\s*([01])\s*)?\]", value)
+        name, flag = of_ants.groups() if of_ants else (value, None)
+        return OptionFile(PATH.convert(name, param, ctx), self._use, flag == "1")
 
 
-#: The settings of an option that names files, by the annotation of its keyword.
-FILE_OPTIONS: dict[Any, dict[str, Any]] = {
-    Reference: {"type": lambda text: ReferenceFile(PATH.convert(text, None, None)), "metavar": "PATH"},
-    Transforms: {"type": _transform_file, "metavar": "PATH|[PATH,1]", "multiple": True},
+#: The type of an option that names files to read, by the annotation of its keyword.
+FILE_OPTIONS: dict[Any, click.ParamType[Any]] = {
+    Image | None: _OptionFile(Use.IMAGE),
+    Reference: _OptionFile(Use.REFERENCE),
+    Transforms: _OptionFile(Use.TRANSFORM),
 }

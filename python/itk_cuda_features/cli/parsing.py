@@ -72,7 +72,8 @@ def _given(command: Command, words: Sequence[str]) -> dict[str, Any]:
 
 def _stage_of(command: Command, given: Mapping[str, Any]) -> Stage:
     own = [name for name in command.keywords if name in given]
-    files = {name: given[name] for name in own if command.keywords[name].annotation in FILE_OPTIONS}
+    named = {name: given[name] for name in own if command.keywords[name].annotation in FILE_OPTIONS}
+    files = {name: value if isinstance(value, tuple) else (value,) for name, value in named.items()}
     keywords = {name: given[name] for name in own if not is_further(name) and name not in files}
     if (refusal := probe(command, keywords, 3).refusal) and probe(command, keywords, 2).refusal:
         raise UsageError(command.in_options(str(refusal)))

@@ -31,9 +31,8 @@ def probe(command: Command, keywords: Mapping[str, Any], dimension: int) -> Prob
         grid = Grid((1.0,) * dimension, IDENTITY[dimension], (0.0,) * dimension)
         return Raster(Unread(shape, np.dtype(np.float32)), grid)
 
-    others = {name: value for name, value in keywords.items() if name not in command.optional_images}
     try:
-        command.function(*[Operand(raster_for)] * len(command.operands), **others)
+        command.function(*[Operand(raster_for)] * len(command.operands), **keywords)
     except RangeError as refusal:
         return Probe(taken, refusal)
     except ValueError:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from .. import _core
 from .._dlpack import DEFAULT_STREAM
 from .commands import Command
-from .option_types import ReferenceFile, TransformFile
+from .option_types import OptionFile
 
 
 class Stage(NamedTuple):
@@ -22,8 +22,8 @@ class Stage(NamedTuple):
     keywords: Mapping[str, Any]
     #: The files for further results, under the keywords that ask for them, in the order of the signature.
     further: Mapping[str, Path]
-    #: The other files that options name, under the function's names.
-    files: Mapping[str, ReferenceFile | Sequence[TransformFile]]
+    #: The files to read that options name, under the function's names.
+    files: Mapping[str, Sequence[OptionFile]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,19 +55,8 @@ class Request:
         return 1 + sum(len(stage.command.operands) - 1 for stage in self.stages)
 
     @property
-    def optional_inputs(self) -> dict[tuple[int, str], Path]:
-        """The images that options name, by their stage and keyword. Every task reads them after its own inputs."""
-        return {
-            (number, name): stage.keywords[name]
-            for number, stage in enumerate(self.stages)
-            for name in stage.command.optional_images
-            if name in stage.keywords
-        }
-
-    @property
     def files_of_options(self) -> list[Path]:
-        values = [value for stage in self.stages for value in stage.files.values()]
-        return [file.path for value in values for file in ([value] if isinstance(value, ReferenceFile) else value)]
+        return [file.path for stage in self.stages for files in stage.files.values() for file in files]
 
     @property
     def cuda_device(self) -> int:

@@ -2,7 +2,6 @@
 """Takes one set of files through steps that may run on different threads: open, read, filter, write and compare."""
 
 import contextlib
-import dataclasses
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,12 +15,13 @@ from .._operand import Outcome
 from .._plan import Look
 from .._raster import Raster
 from . import filtering, reports
-from .chain import Chain
+from .chain import Chain, Origin
 from .file_sets import OUTPUT, PREVIEW, FileSet, Role
 from .files import Claims, Input, Output, SideFile
 from .files.model import unwritable
 from .messages import Failure, described, described_pixels, progress, quoted, tell, warn
-from .option_files import choices_of
+from .option_files import choices_for
+from .option_types import Use
 from .reports import Stopwatch, duration
 from .request import Request
 
@@ -34,14 +34,15 @@ class Task:
     def __init__(self, request: Request, files: FileSet, claims: Claims) -> None:
         stopwatch = Stopwatch()
         self._request, self._files = request, files
-        self._inputs: dict[int, Input] = {}
+        self._inputs: dict[Origin, Input] = {}
         self._chain = Chain(request, self._unread, [quoted(path) for path in files.inputs])
-        has_vectors = self._chain.has_fields or any(each.has_vectors for each in self._inputs.values())
-        if request.components and not has_vectors:
+        if request.components and not any(each.has_vectors for each in self._inputs.values()):
             raise Failure("--components does not apply to an input that is not read as vectors in space.")
         if request.channel is not None and self._inputs[0].raster.kind is Pixels.FIELD:
             raise Failure("--channel does not apply to a field.")
-        self._rasters = [self._inputs[i].raster for i in range(len(files.inputs))]
+        if request.channel and not any(each.has_channels for each in self._inputs.values()):
+            raise self._inputs[0].lacks_the_channel()
+        self._rasters = {origin: each.raster for origin, each in self._inputs.items()}
         self._images: dict[Role, tuple[Output, Raster]] = {}
         self._side_files: dict[Role, SideFile] = {}
         for role, path in files.outputs.items():
@@ -56,15 +57,14 @@ class Task:
         self._seconds_to_open = stopwatch.seconds
         self._lines: list[str] = []
 
-    def _unread(self, number: int, takes: Pixels) -> Raster:
-        if number not in self._inputs:
-            request, path = self._request, self._files.inputs[number]
-            choices = choices_of(request)
-            # Of several inputs, --series is for those that are folders.
-            if not path.is_dir() and any(each.is_dir() for each in self._files.inputs):
-                choices = dataclasses.replace(choices, series=None)
-            self._inputs[number] = Input(path, choices, takes, self._inputs[0].raster.unit if number else None)
-        return self._inputs[number].raster.volume(0)
+    def _unread(self, origin: Origin, takes: Pixels) -> Raster:
+        if origin not in self._inputs:
+            path, use = (
+                (self._files.inputs[origin], Use.IMAGE) if isinstance(origin, int) else (origin.path, origin.use)
+            )
+            unit = self._inputs[0].raster.unit if self._inputs else None
+            self._inputs[origin] = Input(path, choices_for(path, use, self._request), takes, unit)
+        return self._inputs[origin].raster.volume(0)
 
     def _claim(self, role: Role, path: Path, claims: Claims) -> None:
         if self._request.output_dir:
@@ -114,14 +114,14 @@ class Task:
             )
 
     def read(self) -> None:
-        for number, path in enumerate(self._files.inputs):
-            stopwatch, opened = Stopwatch(), self._inputs[number]
+        for origin, opened in self._inputs.items():
+            stopwatch = Stopwatch()
             raster = opened.read()
-            self._rasters[number] = raster if self.is_lazy else raster._replace(pixels=np.asarray(raster.pixels))
-            seconds = stopwatch.seconds + (0 if number else self._seconds_to_open)
+            self._rasters[origin] = raster if self.is_lazy else raster._replace(pixels=np.asarray(raster.pixels))
+            seconds = stopwatch.seconds + (self._seconds_to_open if origin == 0 else 0)
             self._lines.append(
                 f"{'Opened' if self.is_lazy else 'Read'} {described(raster)}, {opened.spacing_text}, from "
-                f"{quoted(path)} in {duration(seconds)}."
+                f"{quoted(opened.path)} in {duration(seconds)}."
             )
 
     def filter(self, seconds_waited: float) -> None:
@@ -182,15 +182,15 @@ class Task:
         from . import figures
 
         look = next((each.look for each in reversed(self._chain.planned) if each.look), Look.SLICES)
-        source, *others = (raster.volume(0) for raster in self._rasters)
+        moving = self._chain.moving if look is Look.REGISTRATION else None
         titles = self._files.inputs[0].name, " + ".join(stage.command.name for stage in self._request.stages)
         figures.draw(
             path,
-            source,
+            self._rasters[0].volume(0),
             self._filtered.result.volume(0),
             look,
             titles,
-            others[0] if look is Look.REGISTRATION else None,
+            None if moving is None else self._rasters[moving].volume(0),
         )
 
     def compare(self) -> None:

@@ -47,3 +47,11 @@ def test_match_histogram_keeps_the_images_grid_and_names_a_constant_file(either)
     assert (result.shape, result.dtype) == (SHAPE[3], np.int16)
     either.refuses("match-histogram image.nrrd flat.nrrd no.nrrd", cause='"flat.nrrd" is constant')
     either.refuses("match-histogram flat.nrrd image.nrrd no.nrrd", cause="use --separate-background")
+
+
+def test_a_preview_shows_the_moving_image_whatever_other_files_come_before_it(either, monkeypatch):
+    save_images(), save("other.nrrd", scene((9, 8, 7)))
+    drawn = []
+    monkeypatch.setattr("itk_cuda_features.cli.figures.draw", lambda *arguments: drawn.append(arguments[-1]))
+    either.succeeds("match-histogram fixed.nrrd other.nrrd + demons moving.nrrd out.nrrd --preview look.png")
+    assert_close(drawn[0].pixels.T, load("moving.nrrd"), 0)

@@ -133,6 +133,53 @@ def test_nifti_keeps_the_space_of_the_grid_and_the_time_of_the_image(either):
     assert np.allclose(header.get_sform()[:3, 3], (-8.5, -7.375, -6.25))
 
 
+@pytest.mark.parametrize("command", ["shrink --factor 2,3,1", "resample --new-spacing 1.7"])
+@pytest.mark.parametrize(("qform", "sform", "shear"), [(1, 4, 0), (2, 1, 0), (0, 4, 0), (1, 2, 0.3), (0, 2, 0.3)])
+@pytest.mark.parametrize("unit", ["mm", "micron"])
+def test_each_form_of_nifti_goes_over_to_a_new_grid(command, qform, sform, shear, unit, either):
+    scale = 1000 if unit == "micron" else 1
+    # Each pixel holds its own indices.
+    image = nibabel.Nifti1Image(points((12, 11, 10)).astype(np.float32), None)
+    image.set_qform(nibabel.affines.from_matvec(DIRECTIONS["oblique"] * (2, 2, -3) * scale, (5, 6, 7)), qform)
+    image.set_sform(
+        nibabel.affines.from_matvec(scale * np.array([[2, shear, 0], [0, 2, 0], [0, 0, 3]]), (-90, -99, -72)), sform
+    )
+    image.header.set_xyzt_units(unit)
+    image.to_filename("in.nii")
+    either.succeeds(command, "--no-antialias", "in.nii", "out.nii")
+    result = nibabel.load("out.nii")
+    assert (result.header["qform_code"], result.header["sform_code"]) == (qform, sform)
+    assert result.header.get_xyzt_units()[0] == "mm"
+    for form in ["get_sform"] + ["get_qform"] * bool(qform):
+        found = nibabel.affines.apply_affine(getattr(result, form)(), (2, 1, 3))
+        expected = nibabel.affines.apply_affine(getattr(image, form)(), result.dataobj[2, 1, 3]) / scale
+        assert found == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("more", ["--type float", "--type int16", "--type int16 --interpolation nearest", "+ clamp"])
+def test_padding_needs_to_suit_only_the_type_that_is_written(more, either):
+    save("in.nrrd", np.full((4, 4), 7, np.uint8)), save("wide.nrrd", np.zeros((5, 4)))
+    command = "resample in.nrrd --reference wide.nrrd --padding -1"
+    assert either.result(f"{command} {more}")[3:, 0].tolist() == [7, -1]
+    either.refuses(command, "--keep-type", "no.nrrd", cause="--padding must be a value that uint8 holds")
+
+
+def test_a_field_is_an_input_like_any_other(images, program, monkeypatch):
+    save("field.nrrd", np.zeros((60, 60, 60, 3), np.float32), np.eye(3))
+    assert 'from "field.nrrd"' in program.succeeds(ONTO, "--transform", "[field.nrrd]", "out.nrrd").out
+    monkeypatch.setattr(icf._core, "host_memory", lambda: Path("field.nrrd").stat().st_size)
+    program.succeeds(ONTO, "out.nrrd")
+    program.refuses(ONTO, "--transform", "field.nrrd", "out.nrrd", cause="GiB of memory")
+
+
+def test_each_volume_of_a_series_may_have_a_field_of_its_own(either):
+    save("ramp.nrrd", points((9, 8, 7))[..., 0])
+    shifts = np.tile(np.float32([[1, 0, 0], [2, 0, 0]]), (9, 8, 7, 1, 1))
+    nibabel.Nifti1Image(shifts, np.diag([-1, -1, 1, 1])).to_filename("fields.nii")
+    either.succeeds("resample ramp.nrrd out.nii --transform fields.nii")
+    assert nibabel.load("out.nii").dataobj[3, 3, 3].tolist() == [4, 5]
+
+
 def test_only_the_header_of_a_reference_is_read(images, either):
     Path("template.nrrd").write_bytes(Path("template.nrrd").read_bytes()[:-999])
     either.succeeds(ONTO, "out.nrrd")
@@ -151,6 +198,7 @@ def test_a_slice_is_a_reference_and_an_image(images, either):
     assert_written("slice.nrrd", expected := sitk.Resample(head(), plane))
     either.succeeds("resample slice.nrrd fine.nrrd --size 32,21,1")
     assert_written("fine.nrrd", fine := icf.resample(expected, size=(32, 21, 1), cpu=True))
+    either.refuses("resample slice.nrrd no.nrrd --size 32,21,5", cause="stays one slice")
     either.succeeds("resample slice.nrrd out.nrrd --reference fine.nrrd")
     assert_written("out.nrrd", fine)
 

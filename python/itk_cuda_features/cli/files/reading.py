@@ -51,9 +51,11 @@ class Input:
         self._file = formats.open_image(path, choices.series, choices.even_slices)
         if choices.keeps_own_spacing and not self._file.unspaced:
             choices = dataclasses.replace(choices, spacing=None)
-        self._path, self._choices, self._takes = path, choices, takes
-        self._channel = None if takes is Pixels.FIELD else choices.channel
+        self.path, self._choices, self._takes = path, choices, takes
         stored = self._file.raster._replace(header=self._file.raster.header or Header())
+        #: Whether --channel applies. An input that it does not apply to, such as a mask, serves for every channel.
+        self.has_channels = takes is not Pixels.FIELD and bool(stored.components or stored.is_series)
+        self._channel = choices.channel if self.has_channels else None
 
         wanted = unit or self._file.working_unit
         scale = stored.unit / wanted if stored.unit and wanted else 1.0
@@ -103,7 +105,7 @@ class Input:
         if given:
             if len(given) not in (raster.dimension, grids.spanned_axes(raster)):
                 size = " x ".join(map(str, raster.size))
-                raise Failure(f"--spacing takes a value for each axis, and {quoted(self._path)} is {size}.")
+                raise Failure(f"--spacing takes a value for each axis, and {quoted(self.path)} is {size}.")
             # The millimetres of a picture are mostly a printer's, and say nothing of the numbers that a user gives.
             keeps_unit = raster.header.is_anatomical or (raster.unit or 1) < 1
             spacing = (*map(float, given), *grid.spacing[len(given) :])
@@ -115,7 +117,7 @@ class Input:
         if not math.isclose(pixel, 1, abs_tol=1e-5):
             lacks = "distance between its slices" if unspaced == [2] else "spacing along its other axes"
             warn(
-                f"{quoted(self._path)} has pixels of {_lengths_text(known, raster.unit)}, but no {lacks}. "
+                f"{quoted(self.path)} has pixels of {_lengths_text(known, raster.unit)}, but no {lacks}. "
                 "Lengths are counted in pixels unless --spacing gives one for each axis."
             )
         return self._in_unit(raster, 1 / pixel, None)._replace(unit=None)
@@ -125,13 +127,13 @@ class Input:
         for axis, step in enumerate(grid.spacing):
             if not 0 < step < math.inf:
                 raise Failure(
-                    f"The spacing of {quoted(self._path)} along axis {axis} is not a positive number. "
+                    f"The spacing of {quoted(self.path)} along axis {axis} is not a positive number. "
                     "Give one with --spacing."
                 )
         if not np.isfinite(grid.direction).all() or abs(np.linalg.det(grid.direction)) < 1e-6:
-            raise unreadable(self._path, "the directions of its axes do not span a space")
+            raise unreadable(self.path, "the directions of its axes do not span a space")
         if not np.isfinite(grid.origin).all():
-            raise unreadable(self._path, "its origin is not a finite number")
+            raise unreadable(self.path, "its origin is not a finite number")
 
     def _describe_spacing(self, raster: Raster) -> str:
         axes = grids.spanned_axes(raster) if 2 in self._file.unspaced else raster.dimension
@@ -157,17 +159,17 @@ class Input:
         dimensions = (raster.dimension, grids.spanned_axes(raster))
 
         if self._channel is not None and not 0 <= self._channel < (raster.components or 1):
-            raise Failure(f"--channel counts from 0, and {quoted(self._path)} holds {described(self._file.raster)}.")
+            raise self.lacks_the_channel()
         if takes is Pixels.FIELD:
             if raster.kind is Pixels.COLOURS or raster.components not in dimensions:
                 raise Failure(
-                    f"A field has one component for each axis, but {quoted(self._path)} holds "
+                    f"A field has one component for each axis, but {quoted(self.path)} holds "
                     f"{described(self._file.raster)}."
                 )
             return raster._replace(kind=Pixels.FIELD)
         if takes_vectors and (self._channel is not None or not raster.components):
             content = described(self._file.raster) if self._channel is None else "scalars in each channel"
-            raise Failure(f"{quoted(self._path)} holds {content}, and this filter takes vectors.")
+            raise Failure(f"{quoted(self.path)} holds {content}, and this filter takes vectors.")
         if not raster.components or takes_vectors or (takes is Pixels.ANY and self._channel is None):
             return raster
         if self._channel is None and raster.kind is not Pixels.COLOURS:
@@ -182,8 +184,11 @@ class Input:
         # Colours pass for now, since palettes and RGB files often hold only greys.
         return _with_pixels(raster, raster.pixels.shape[:-1], kind=Pixels.SCALARS)
 
+    def lacks_the_channel(self) -> Failure:
+        return Failure(f"--channel counts from 0, and {quoted(self.path)} holds {described(self._file.raster)}.")
+
     def _not_scalar(self, content: str, advice: str = "Choose one component with --channel.") -> Failure:
-        return Failure(f"{quoted(self._path)} holds {content}, and this filter takes scalars. {advice}")
+        return Failure(f"{quoted(self.path)} holds {content}, and this filter takes scalars. {advice}")
 
     def _change_of_axes(self, raster: Raster, scale: float) -> Array | None:
         """The matrix that takes the components of a pixel to ITK's axes and the filter's unit, if they need one."""
@@ -202,7 +207,7 @@ class Input:
             is_unnamed = named is None and not self._file.raster.components and not self._file.series_is_list
             if is_unnamed and np.array_equal(matrix, np.eye(count)):
                 warn(
-                    f"{quoted(self._path)} does not say in which axes its vectors are. They are taken to be ITK's "
+                    f"{quoted(self.path)} does not say in which axes its vectors are. They are taken to be ITK's "
                     "(LPS); --components chooses others."
                 )
             matrix = matrix * (1 if named == "pixels" else scale)
@@ -212,16 +217,16 @@ class Input:
 
     def _type_for_filters(self, stored: np.dtype[Any]) -> np.dtype[Any]:
         if stored.kind == "c":
-            raise unreadable(self._path, "no filter takes complex numbers")
+            raise unreadable(self.path, "no filter takes complex numbers")
         if stored.kind not in "biuf" or stored.itemsize > 8:
-            raise unreadable(self._path, f"no filter takes its type of pixel, {stored.name}")
+            raise unreadable(self.path, f"no filter takes its type of pixel, {stored.name}")
         if self._matrix is not None or stored.kind == "f" or stored.itemsize == 8:
             return arrays.real_type(stored)
         return np.dtype(np.uint8) if stored.kind == "b" else stored.newbyteorder("=")
 
     def read(self) -> Raster:
         """The pixels are in C order and in the machine's byte order."""
-        with formats.reading(self._path):
+        with formats.reading(self.path):
             pixels = self._file.read()
         stored, (shape, dtype) = self._file.raster, self.raster.pixels
         if stored.is_series and not self.raster.is_series:
@@ -233,12 +238,7 @@ class Input:
         pixels = pixels.reshape(shape)
         pixels = pixels.astype(dtype) if self.is_lazy else arrays.contiguous(pixels, dtype)
         if stored.pixels.dtype.kind == "f":
-            pixels = values.with_non_finite_reported(self._path, pixels, self._choices.replace_non_finite)
+            pixels = values.with_non_finite_reported(self.path, pixels, self._choices.replace_non_finite)
         if self._matrix is not None:
             pixels = values.turned(pixels, self._matrix)
         return self.raster._replace(pixels=pixels)
-
-    def read_whole(self) -> Raster:
-        """The pixels are in memory, even if `read` would give a Dask array."""
-        raster = self.read()
-        return raster._replace(pixels=np.asarray(raster.pixels))
