@@ -28,8 +28,8 @@ struct N4Parameters
   /** The field is fitted to this many pixels along each axis, evenly spread from the first to the last, and not to all.
    */
   std::optional<Extent> samples = std::nullopt;
-  /** Departs from ITK: only positive pixels count, the brightest is never rounded out of the histogram, and the field
-   * has a geometric mean of 1 over the pixels that count. */
+  /** Departs from ITK: only positive pixels count, NaN in a mask is outside, the brightest is never rounded out of the
+   * histogram, and the field has a geometric mean of 1 over the pixels that count. */
   bool physical = false;
   /** Whether only the pixels above Otsu's threshold count. It needs `physical`. */
   bool dropsBackground = false;

@@ -91,8 +91,8 @@ def n4(
     mean over those pixels is 1, so the image keeps its brightness. The call waits for the device.
 
     Args:
-        mask: An image on the same grid, which is not zero where the field is to be fitted. By default that is above
-            Otsu's threshold.
+        mask: An image on the same grid, which is not zero or NaN where the field is to be fitted. By default that is
+            above Otsu's threshold.
         levels: Each level doubles the spans of the field's spline. Fewer give a smoother field.
         iterations: The number of steps at each level.
         control_points: Those of the first level. The default of 4 is one span.

@@ -15,7 +15,7 @@ from ._cpu_fields import composed, exponential_field
 from ._kernels import Taps
 from ._layout import Layout, Pixels, in_one_space, require_one_grid
 from ._plan import Look, Plan
-from ._pyramid import Level, lowered, pyramid, stretched
+from ._pyramid import Level, lowered, pyramid, resampled
 from ._types import Array, Image, Options, PerAxis, Unpack
 
 #: These are in the core's order.
@@ -56,7 +56,9 @@ class _Registration(NamedTuple):
 
     def on_cpu(self, fixed: Array, moving: Array, initial: Array | None = None) -> tuple[Array, Array]:
         if self.quantiles:
-            own, wanted = (_matching.quantiles(each, self.quantiles, True) for each in (moving, fixed))
+            grids = self.of_moving[0], self.of_fixed[0]
+            overlaps = resampled(moving, *grids, "nearest"), resampled(fixed, *grids[::-1], "nearest")
+            own, wanted = (_matching.quantiles(each, self.quantiles, True) for each in overlaps)
             if _matching.are_spread(own) and _matching.are_spread(wanted):
                 moving = _matching.mapped(moving, own, wanted)
         stills, moveds = lowered(fixed, self.of_fixed), lowered(moving, self.of_moving)
@@ -67,7 +69,8 @@ class _Registration(NamedTuple):
         )
         sums = np.zeros((len(stills), self.iterations, _SUMS))
         for level in _progress.steps(range(len(stills))[::-1]):
-            field = stretched(field, self.of_fixed[level].size)
+            if level + 1 < len(stills):
+                field = resampled(field, self.of_fixed[level + 1], self.of_fixed[level])
             field = self._iterated(level, stills[level], moveds[level], field, sums[-1 - level])
         return field, sums
 
@@ -188,8 +191,8 @@ def demons(
         update_sigma: That of the smoothing of each update, in pixels of the level.
         maximum_step: The longest update, which is half a pixel unless given. The classic variant takes none.
         initial: A field on the grid of `fixed` to start from, in place of zeros.
-        match_intensities: First give `moving` the histogram of `fixed`. Turn it off for images that are calibrated
-            alike, such as CT.
+        match_intensities: First give `moving` the histogram that `fixed` has where the two overlap. Turn it off for
+            images that are calibrated alike, such as CT.
         return_history: Also give a table of each iteration's metric, which is the mean squared difference before its
             update, and of the root mean square of that update.
 

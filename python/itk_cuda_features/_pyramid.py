@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Ever coarser copies of an image. All fill the same box in space, and each is made from the one before."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from . import _core, _kernels
-from ._cpu import separable
+from ._cpu import operate, separable
 from ._layout import Grid
+from ._sampling import Interpolation, native_interpolation
 from ._types import Array
 
 #: An axis shrinks no further than this, so that it still has gradients.
@@ -47,20 +49,16 @@ def pyramid(grid: Grid, size: tuple[int, ...], spacings: Sequence[float]) -> lis
     return levels
 
 
-def stretched(array: Array, size: Sequence[int]) -> Array:
-    """Interpolates scalars or vectors linearly at the pixels of another level, on the CPU."""
-    for axis, length in enumerate(size[::-1]):
-        if (count := array.shape[axis]) != length:
-            at = ((np.arange(length) + 0.5) * count / length - 0.5).clip(0, count - 1)
-            below, above = (array.take(rounded(at).astype(int), axis) for rounded in (np.floor, np.ceil))
-            weights = (at % 1).astype(array.dtype).reshape(-1, *[1] * (array.ndim - 1 - axis))
-            array = below + (above - below) * weights
-    return array
+def resampled(array: Array, level: Level, onto: Level, interpolation: Interpolation = "linear") -> Array:
+    """Real scalars or vectors at the pixels of another level, on the CPU. They are NaN outside their own."""
+    how = native_interpolation(interpolation, level.grid)
+    resampler = _core.resample(level.grid.native(), onto.grid.native(), [], how, math.nan, False, False)
+    return operate(resampler.on_host, len(onto.size), array, components=None, size=onto.size)
 
 
 def lowered(array: Array, levels: Sequence[Level]) -> list[Array]:
     """The array on each of its levels, on the CPU."""
     arrays = [array]
-    for level in levels[1:]:
-        arrays.append(stretched(separable(level.taps, arrays[-1]), level.size))
+    for finer, level in itertools.pairwise(levels):
+        arrays.append(resampled(separable(level.taps, arrays[-1]), finer, level))
     return arrays

@@ -119,6 +119,11 @@ def _smoothings(image: Layout, pixels: Grid, between_indices: Array) -> list[_Sm
     return smoothings
 
 
+def native_interpolation(name: str, source: Grid) -> _core.Interpolation:
+    kind = _KINDS[name]
+    return _core.Interpolation(kind.number, [kind.sigma * step for step in source.spacing], kind.alpha)
+
+
 def _native(step: Array | PlacedField) -> _core.LinearStep | _core.FieldStep:
     if isinstance(step, PlacedField):
         return _core.FieldStep(step.grid.native(), step.spline_order)
@@ -157,7 +162,7 @@ def plan_sampling(image: Layout, onto: Layout, route: Route, sampling: Sampling)
     if kind.picks:
         source = source._replace(origin=tuple((source.origin - _TIE_BREAK * source.steps().sum(axis=1)).tolist()))
 
-    how = _core.Interpolation(kind.number, [kind.sigma * step for step in source.spacing], kind.alpha)
+    how = native_interpolation(interpolation, source)
     steps = [_native(step) for step in route]
     resampler = on_gpu = _core.resample(
         source.native(), result.native(), steps, how, *outside, not is_real(image.dtype)

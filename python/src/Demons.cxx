@@ -38,6 +38,17 @@ Stretch(const Executor & executor, const Level & from, const Volume & input, con
   Run(executor, ResampleParameters{ from.placed, to.placed }, input, output);
 }
 
+/** Returns the pixels of `image` that are nearest to those of another grid, and NaN where it has none. */
+Volume
+Overlap(const Executor & executor, const Level & from, const Volume & image, const Level & to)
+{
+  ResampleParameters nearest{ from.placed, to.placed, {}, { Interpolation::Kind::NearestNeighbor }, { NAN } };
+  nearest.propagatesNaN = true;
+  Volume overlap = executor.Allocate(to.box, image.pixel);
+  Run(executor, nearest, image, overlap);
+  return overlap;
+}
+
 /** Returns `image`, which is on the device, on each of its levels. */
 Volumes
 Lowered(const Executor & executor, const Pyramid & levels, const Volume & image)
@@ -104,12 +115,22 @@ struct Registration
   [[nodiscard]] Volume
   LoadMoving(const Executor & executor, const Volume & moving, const Volume & fixed) const
   {
+    Volume loaded = LoadAs(executor, moving, fixed.pixel.type);
     if (quantiles == 0)
     {
-      return LoadAs(executor, moving, fixed.pixel.type);
+      return loaded;
     }
-    Volume matched = executor.Allocate(moving.box, fixed.pixel);
-    Run(executor, QuantileMatchingParameters{ quantiles, true }, moving, fixed, matched);
+    // What only one of the images shows would shift its quantiles.
+    const Volume ofMovingInFixed = Overlap(executor, ofMoving.front(), loaded, ofFixed.front());
+    const Volume ofFixedInMoving = Overlap(executor, ofFixed.front(), fixed, ofMoving.front());
+    Volume       matched = executor.Allocate(moving.box, fixed.pixel);
+    Run(executor,
+        QuantileMatchingParameters{ quantiles, true },
+        loaded,
+        ofFixedInMoving,
+        matched,
+        nullptr,
+        ofMovingInFixed);
     return matched;
   }
 

@@ -124,7 +124,7 @@ def test_mask_chooses_the_pixels_and_not_the_type(where):
     (clean, ball), true = tissues((60, 50)), shading((60, 50))
     expected = icf.n4(clean * true, mask=ball, **QUICK, **where)
     spoilt = np.where(ball, clean * true, np.float32(500))
-    for mask in (7 * ball.astype(np.int64), -0.5 * ball):
+    for mask in (7 * ball.astype(np.int64), -0.5 * ball, np.where(ball, 1, np.nan)):
         result = icf.n4(spoilt, mask=mask, **QUICK, **where)
         assert result.dtype == np.float32
         assert_close(result[ball], expected[ball], 1e-4)

@@ -108,6 +108,14 @@ def test_an_outlier_and_nan_do_not_spoil_the_matching(where):
     assert np.abs(actual - expected)[40:].mean() < 0.01
 
 
+@pytest.mark.parametrize("gain", [1, 1.6])
+def test_what_one_image_alone_shows_does_not_spoil_the_matching(gain, where):
+    fixed, _, error = warped_by(1)
+    expected = error(icf.demons(fixed, MOVING, 50, match_intensities=False, **where))
+    padded = np.pad(gain * MOVING, [(0, 100), (0, 90)], constant_values=-3024)
+    assert error(icf.demons(fixed, padded, 50, **where)) < 1.2 * expected
+
+
 def test_a_constant_image_is_not_matched(where):
     varied, flat = scene(SHAPE[2]), np.full(SHAPE[2], 50, "f4")
     for pair in (varied, flat), (flat, varied):

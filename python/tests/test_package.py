@@ -131,9 +131,17 @@ def test_docstring_has_an_example_that_runs(name):
     assert attempted > 0 and failed == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize(
+    ("page", "result"),
+    [
+        ("README.md", "vessels"),
+        ("docs/python.md", "vessels"),
+        ("docs/registration.md", "registered"),
+        ("docs/resampling-functions.md", "aligned"),
+    ],
+)
 @pytest.mark.filterwarnings("ignore::itk_cuda_features.FallbackWarning")
-def test_samples_of_the_manual_run(page, tmp_path, monkeypatch):
+def test_samples_of_the_manual_run(page, result, tmp_path, monkeypatch):
     samples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert samples
     if any("dask" in sample for sample in samples):
@@ -141,5 +149,6 @@ def test_samples_of_the_manual_run(page, tmp_path, monkeypatch):
         pytest.importorskip("dask.array").from_array(scene(SHAPE[3]), 10).to_zarr(tmp_path / "stack.zarr")
     monkeypatch.chdir(tmp_path)
     names = {"volume": scene(SHAPE[3]), "fixed": scene(SHAPE[3]), "moving": scene(SHAPE[3], 1)}
+    names["labels"] = (names["moving"] > names["moving"].mean()).astype(np.uint8)
     exec("\n".join(samples), names)
-    assert names["vessels"].shape == SHAPE[3]
+    assert names[result].shape == SHAPE[3]

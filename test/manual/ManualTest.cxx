@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <sstream>
 
 namespace test
@@ -40,8 +41,8 @@ IsExcerptOf(const CodeSample & sample, const std::string & source)
 bool
 IsRunAsItStands(const CodeSample & sample)
 {
-  return sample.language == "sh" ||
-         (sample.language == "python" && (sample.page == "README.md" || sample.page == "python.md"));
+  const std::set<std::string> ofPackage{ "README.md", "python.md", "registration.md", "resampling-functions.md" };
+  return sample.language == "sh" || (sample.language == "python" && ofPackage.count(sample.page) > 0);
 }
 
 TEST(Manual, EachSampleIsPartOfAFileThatTestsRun)

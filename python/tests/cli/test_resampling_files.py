@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """resample and shrink on files: references, the transforms of ITK and ANTs, and the headers of the results."""
 
-import re
-import warnings
 from pathlib import Path
 
 import nibabel
@@ -12,7 +10,7 @@ import pytest
 import scipy.io
 import SimpleITK as sitk
 import tifffile
-from cases import DIRECTIONS, ROOT, SHAPE, assert_close, colours, field, scene
+from cases import DIRECTIONS, SHAPE, assert_close, colours, field, scene
 from program import load, points, save
 from transforms import KINDS, affine, displacements, grid_of, head, labels, pixels, placed, template, warping
 
@@ -268,20 +266,6 @@ def test_refusals(options, cause, status, images, program):
         sitk.WriteTransform(affine(), name)
         Path(name).write_bytes(Path(name).read_bytes()[: -23 if name == "cut.tfm" else -4])
     program.refuses(f"resample head.nrrd out.nrrd {options}", cause=cause, status=status)
-
-
-def test_samples_of_the_manual_run(either):
-    page = (ROOT / "docs" / "resampling-functions.md").read_text("utf-8")
-    for name, image in {"head": head(), "template": template(), "labels": labels()}.items():
-        sitk.WriteImage(image, f"{name}.nii.gz")
-    sitk.WriteImage(displacements(), "1Warp.nii.gz"), sitk.WriteImage(displacements(), "1InverseWarp.nii.gz")
-    sitk.WriteTransform(affine(), "0GenericAffine.mat")
-    assert len([either.succeeds(line) for line in re.findall(r"^itk-cuda-features (.*)", page, re.MULTILINE)]) == 4
-    names = {"volume": scene(SHAPE[3]), "atlas": labels(), "head": head(), "registration": affine()}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", icf.FallbackWarning)
-        exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], names)
-    assert names["isotropic"].shape == (38, 16, 20)
 
 
 def test_no_result_replaces_a_reference_or_a_field(images, program):

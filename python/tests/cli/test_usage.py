@@ -25,9 +25,11 @@ NO_GPU = os.environ | {"CUDA_VISIBLE_DEVICES": "", "ITK_CUDA_FEATURES_REQUIRE_GP
 def files(program):
     """The files that the examples name."""
     volume = on_grid(scene(SHAPE).astype(np.int16), (0.7, 1.2, 2), np.eye(3))
-    for name in "head.nii.gz", "later.nii.gz", "stack.tif":
+    for name in "head.nii.gz", "later.nii.gz", "template.nii.gz", "labels.nii.gz", "stack.tif":
         sitk.WriteImage(volume, name)
-    sitk.WriteImage(on_grid(field(SHAPE), (0.7, 1.2, 2), np.eye(3)), "field.nrrd")
+    for name in "field.nrrd", "1Warp.nii.gz", "1InverseWarp.nii.gz":
+        sitk.WriteImage(on_grid(field(SHAPE), (0.7, 1.2, 2), np.eye(3)), name)
+    sitk.WriteTransform(sitk.AffineTransform(3), "0GenericAffine.mat")
     sitk.WriteImage(sitk.Cast(volume[:, :, 0], sitk.sitkUInt8), "slice.png")
     Path("ct-folder").mkdir()
     writer = sitk.ImageFileWriter()
@@ -65,7 +67,7 @@ def test_help_explains_each_option_and_has_an_example_that_runs(name, program, f
     assert run_examples(program, program.run(f"{name} --help").out) == 1
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/resampling-functions.md"])
 def test_samples_of_the_manual_run(page, program, files):
     assert (
         run_examples(program, "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))) > 0

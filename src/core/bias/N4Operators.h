@@ -97,7 +97,12 @@ struct TakeLogarithms
     const std::int64_t from = inBox(0) + inputs.box.size[0] * (inBox(1) + inputs.box.size[1] * inBox(2));
     const std::int64_t to = sample[0] + sampling.samples[0] * (sample[1] + sampling.samples[1] * sample[2]);
 
-    bool counts = inputs.mask.data == nullptr || (inputs.mask.Read<double>(from) == label) == selectsLabel;
+    bool counts = true;
+    if (inputs.mask.data != nullptr)
+    {
+      const auto mask = inputs.mask.Read<double>(from);
+      counts = (mask == label) == selectsLabel && !(onlyPositive && std::isnan(mask));
+    }
     if (confidences != nullptr)
     {
       confidences[to] = inputs.confidence.Read<float>(from);

@@ -128,7 +128,8 @@ Run(const Executor &                   executor,
     const Volume &                     source,
     const Volume &                     reference,
     const Volume &                     output,
-    QuantileSpread *                   spread)
+    QuantileSpread *                   spread,
+    const Volume &                     sample)
 {
   ValidateScalars(source, output);
   ValidateComponents(reference, 1, "reference");
@@ -146,7 +147,7 @@ Run(const Executor &                   executor,
   WithWorkspace(executor, [&](const Workspace & workspace) {
     const DeviceValues<LinearPart> parts(executor, pairs.count + 1);
     const Volume                   loaded = workspace.Load(source);
-    FindQuantiles(executor, loaded, ranks, ofSource);
+    FindQuantiles(executor, sample.data != nullptr ? sample : loaded, ranks, ofSource);
     parts.Fill(MakePartBetweenQuantiles{ pairs });
     MapPiecewise(executor, parts.Get(), pairs.count + 1, true, loaded, output);
   });

@@ -30,14 +30,16 @@ struct QuantileSpread
   bool ofReference;
 };
 
-/** With a `spread`, which is on the host, this waits for the device. */
+/** With a `spread`, which is on the host, this waits for the device. With a `sample`, its quantiles stand for the
+ * source's. */
 CudaImageFeatures_EXPORT void
 Run(const Executor &                   executor,
     const QuantileMatchingParameters & parameters,
     const Volume &                     source,
     const Volume &                     reference,
     const Volume &                     output,
-    QuantileSpread *                   spread = nullptr);
+    QuantileSpread *                   spread = nullptr,
+    const Volume &                     sample = {});
 } // namespace itk::CudaFeatures::detail
 
 #endif
