@@ -130,6 +130,8 @@ AddPipelineBenchmarks()
   AddPipelineOf<pipelines::Bytes>("cast, resample by cubic B-spline, turned", pipelines::CubicTurned, { 50, 5 });
   AddPipelineOf<pipelines::Bytes>("resample bytes linearly, turned", pipelines::LinearTurned, { 4, 5 });
   AddPipelineOf<pipelines::Bytes>("resample bytes by nearest neighbour", pipelines::NearestStraight, { 2, 5 });
-  AddPipelineOf<pipelines::Floats>("histogram matching, Demons on 3 levels of 20", RegisterWithItself, { 30 });
+  // The global flag would release the images, which this program reads twice.
+  AddPipelineOf<pipelines::Floats>(
+    "histogram matching, Demons on 3 levels of 20", RegisterWithItself, { 30, 1, false });
 }
 } // namespace bench
