@@ -73,7 +73,7 @@ struct WarpOperator
     if (input.Contains(position))
     {
       const Sample<TReal> sample = interpolates
-                                     ? input.Interpolate(position)
+                                     ? input.InterpolateInside(position)
                                      : Sample<TReal>{ input.pixels[OffsetOf(position.nearest, input.size)], 0 };
       value = storage == Storage::Truncated ? Truncated(sample) : sample.nearest + sample.change;
       value = storage == Storage::Rounded ? std::rint(value) : value;

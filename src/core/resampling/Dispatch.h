@@ -69,6 +69,7 @@ VisitGather(const ResampleParameters & parameters,
                     ToPixelIndex<3>(volumes.input.size),
                     WriterOf<typename Operator::Real>(parameters, volumes.output),
                     parameters.extrapolates,
+                    how.kind == Kind::NearestNeighbor && pixel.type != volumes.output.pixel.type,
                     how.kind == Kind::Gaussian || how.kind == Kind::LabelGaussian });
   };
   const bool holdsFloats = pixel.type == ScalarTypeOf<float>;
@@ -84,7 +85,7 @@ VisitGather(const ResampleParameters & parameters,
     using Real = decltype(zero);
     if (how.kind == Kind::NearestNeighbor || how.kind == Kind::Linear)
     {
-      with(LinearInterpolator<Real>{ how.kind == Kind::NearestNeighbor });
+      with(LinearInterpolator<Real>{});
     }
     else if (how.kind == Kind::LabelLinear)
     {

@@ -83,25 +83,22 @@ struct LinearInterpolator
 {
   using Real = TReal;
 
-  /** Whether it takes the nearest pixel, as for an output of another type than the input. */
-  bool snaps;
-
   template <typename TProbe>
   ITK_CUDA_FEATURES_HOST_DEVICE void
   operator()(const TProbe & probe) const
   {
-    const Position<TReal, 3> position{ probe.position.nearest, snaps ? Vec<TReal, 3>{} : probe.position.fraction };
     if (probe.image.components == 1)
     {
       // Scalars take a fifth fewer instructions where the compiler knows of them.
-      const Sample<TReal> sample = Sampler<TReal, 3>{ probe.image.pixels, probe.image.size }.Interpolate(position);
+      const Sample<TReal> sample =
+        Sampler<TReal, 3>{ probe.image.pixels, probe.image.size }.InterpolateInside(probe.position);
       probe.Store(0, sample.nearest + sample.change);
       return;
     }
     ITK_CUDA_FEATURES_KEEP_LOOP
     for (int i = 0; i < probe.image.components; ++i)
     {
-      const Sample<TReal> sample = probe.image.Interpolate(position, i);
+      const Sample<TReal> sample = probe.image.InterpolateInside(probe.position, i);
       probe.Store(i, sample.nearest + sample.change);
     }
   }

@@ -20,6 +20,8 @@ struct GatherOperator
   Index         inputSize;
   Writer<Real>  writer;
   bool          extrapolates;
+  /** Whether every point moves to its nearest pixel, so that the linear interpolator can serve to convert that. */
+  bool snaps;
   /** A Gaussian blurs even on a pixel's centre, so it cannot serve to extrapolate. */
   bool blurs;
 
@@ -35,10 +37,10 @@ struct GatherOperator
                                  offset * window.components };
     Index &               nearest = probe.position.nearest;
     const bool            isInside = Sampler<Real, 3>{ nullptr, inputSize }.Contains(probe.position);
-    if (!isInside)
+    if (!isInside || snaps)
     {
       const bool isUnknown = Min(Min(nearest[0], nearest[1]), nearest[2]) == PixelRounding::Unknown;
-      if (!extrapolates || (isUnknown && writer.propagatesNaN))
+      if (!isInside && (!extrapolates || (isUnknown && writer.propagatesNaN)))
       {
         ITK_CUDA_FEATURES_KEEP_LOOP
         for (int i = 0; i < window.components; ++i)
@@ -62,7 +64,7 @@ struct GatherOperator
     }
     if (std::is_same_v<TInterpolator, WideInterpolator<Real>> && blurs && !isInside)
     {
-      LinearInterpolator<Real>{ true }(probe);
+      LinearInterpolator<Real>{}(probe);
       return;
     }
     interpolate(probe);

@@ -201,26 +201,40 @@ struct Sampler
     return inside;
   }
 
-  /** A neighbour with no weight is left out, so that it may hold anything. */
+  /** The position is one that the image Contains. A neighbour with no weight is left out, so it may hold anything. */
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Cell<TReal, VDimension>
                                               CellAt(const Position<TReal, VDimension> & position) const
   {
     const int              stride = VComponents == AnyComponents ? components : VComponents;
-    PixelIndex<VDimension> index{};
     PixelIndex<VDimension> steps{};
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int axis = 0; axis < VDimension; ++axis)
     {
-      const int side = position.fraction[axis] > 0 ? 1 : position.fraction[axis] < 0 ? -1 : 0;
-      index[axis] = Clamp(position.nearest[axis], 0, size[axis] - 1);
-      steps[axis] =
-        (Clamp(position.nearest[axis] + side, 0, size[axis] - 1) - index[axis]) * PitchOf(axis, size) * stride;
+      const int nearest = position.nearest[axis];
+      const int pitch = PitchOf(axis, size) * stride;
+      steps[axis] = position.fraction[axis] > 0 && nearest < size[axis] - 1 ? pitch
+                    : position.fraction[axis] < 0 && nearest > 0            ? -pitch
+                                                                            : 0;
     }
-    return { pixels + OffsetOf(index, size) * stride, steps };
+    return { pixels + OffsetOf(position.nearest, size) * stride, steps };
+  }
+
+  /** Interpolates linearly at any position. */
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Sample<TReal>
+                                              Interpolate(Position<TReal, VDimension> position, int component = 0) const
+  {
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int axis = 0; axis < VDimension; ++axis)
+    {
+      const int inside = Clamp(position.nearest[axis], 0, size[axis] - 1);
+      position.fraction[axis] = inside == position.nearest[axis] ? position.fraction[axis] : 0;
+      position.nearest[axis] = inside;
+    }
+    return InterpolateInside(position, component);
   }
 
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Sample<TReal>
-  Interpolate(const Position<TReal, VDimension> & position, int component = 0) const
+  InterpolateInside(const Position<TReal, VDimension> & position, int component = 0) const
   {
     constexpr int Corners = 1 << VDimension;
     const auto    cell = CellAt(position);
