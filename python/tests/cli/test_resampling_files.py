@@ -58,6 +58,14 @@ def test_ants_files_in_ants_order(kind, images, either):
     assert_written("out.nrrd", sitk.Resample(head(), template(), back))
 
 
+@pytest.mark.parametrize("extension", ["tfm", "mat", "h5"])
+def test_the_case_of_an_extension_does_not_matter(extension, images, either):
+    sitk.WriteTransform(affine(), f"a.{extension}")
+    Path(f"a.{extension}").rename(name := f"A.{extension.upper()}")
+    either.succeeds(ONTO, "out.nrrd", "--transform", name)
+    assert_written("out.nrrd", sitk.Resample(head(), template(), affine()))
+
+
 def test_a_composite_of_matrices_is_inverted_as_a_whole(images, either):
     sitk.WriteTransform(sitk.CompositeTransform([affine(), KINDS["euler"]()]), "t.tfm")
     either.succeeds("resample head.nrrd --transform t.tfm --transform [t.tfm,1] out.nrrd")

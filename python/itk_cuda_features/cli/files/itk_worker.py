@@ -9,6 +9,7 @@ import pickle
 import re
 import struct
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -71,13 +72,17 @@ def read_transform(path: str) -> Any:
     sys.path.append(str(Path(__file__).parents[3]))
     from itk_cuda_features._transforms import steps_of
 
+    extension = Path(path).suffix.lower()
     with open(path, "rb") as file:
         if b"\0" not in file.peek(1):
             _require_whole_text(file.read())
-        elif path.endswith(".mat"):
+        elif extension == ".mat":
             _require_whole_matlab(file.read())
     try:
-        return steps_of(sitk.ReadTransform(path))
+        # ITK knows only extensions in lower case.
+        with tempfile.TemporaryDirectory() as folder:
+            (link := Path(folder, f"transform{extension}")).symlink_to(path)
+            return steps_of(sitk.ReadTransform(link))
     except RuntimeError as error:
         if unknown := re.search(r'Could not create an instance of "(\w+)"', str(error)):
             raise ValueError(f"its kind of transform, {unknown[1]}, is not supported") from error
