@@ -68,9 +68,13 @@ struct Walk
   }
 };
 
+template <typename TOperator>
+constexpr int LeastBlocks =
+  std::is_same_v<TOperator, GatherOperator<LinearLocator, LinearInterpolator<float>>> ? Tuning::BlocksOfLinear : 0;
+
 template <typename TOperator, bool VHasChain>
 __global__ void
-__launch_bounds__(Tuning::Threads) WalkKernel(const TOperator compute, const Walk walk)
+__launch_bounds__(Tuning::Threads, LeastBlocks<TOperator>) WalkKernel(const TOperator compute, const Walk walk)
 {
   if constexpr (VHasChain)
   {

@@ -13,7 +13,14 @@ struct ResamplingTuning
   static constexpr int BlockWidth = 16;
   static constexpr int BlockDepth = 4;
   /** A thread's pixels lie along x, a block's width apart. */
-  static constexpr int PixelsOfAThread = 16;
+  static constexpr int PixelsOfAThread = 32;
+  /** The linear interpolation of floats waits for its loads, so it gives up registers to have this many blocks at once.
+   * Older GPUs would spill for that, so 0 leaves the choice to the compiler. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
+  static constexpr int BlocksOfLinear = 0;
+#else
+  static constexpr int BlocksOfLinear = 6;
+#endif
 
   /** A block of the B-spline's prefilter takes this many lines, and a thread this many samples of one. */
   static constexpr int PrefilterLines = 32;
