@@ -158,6 +158,8 @@ Run(const Executor &                                     executor,
     job.periodic[axis] = (axis + 1 == kernel.taps.size() ? kernel.inputBoundary.kind : kernel.laterBoundary.kind) ==
                          BoundaryKind::Periodic;
   }
+  // Each pass of each piece makes a texture, so many small pieces take longer to queue than to move.
+  job.wholeBytes = std::size_t{ 160 } << 20;
   job.scratchBytes = [&](const Extent & size) { return ScratchBytes(kernel, size, components); };
   job.compute = [&](const Piece & piece) {
     LaunchSeparable(kernel,

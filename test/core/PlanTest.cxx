@@ -3,7 +3,7 @@
 #include "CudaImageFeatures/Gradient.h"
 #include "CudaImageFeatures/RecursiveGaussian.h"
 #include "core/runtime/Environment.h"
-#include "core/execution/Pieces.h"
+#include "core/execution/JobPlan.h"
 #include "support/GPUTest.h"
 
 namespace test
@@ -129,6 +129,16 @@ TEST(Environment, ParsesOrNamesTheVariable)
   {
     EXPECT_TRUE(Throws<cuda::Error>("V is", [text] { ParseMebibytes("V", text); })) << text;
   }
+}
+
+TEST(JobPlan, KeepsASmallJobWholeIfItAsksAndFits)
+{
+  const Volume volume{ nullptr, { {}, { 200, 200, 200 } }, { cuda::ScalarTypeOf<float> } };
+  Job          job({ volume }, { volume });
+  EXPECT_GT(PlanJob(job, 16, cuda::NoMemoryLimit).pieces.size(), 1U);
+  job.wholeBytes = 2 * volume.Bytes();
+  EXPECT_EQ(PlanJob(job, 16, cuda::NoMemoryLimit).pieces.size(), 1U);
+  EXPECT_GT(PlanJob(job, 16, volume.Bytes()).pieces.size(), 1U);
 }
 } // namespace
 } // namespace test

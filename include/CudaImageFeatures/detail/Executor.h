@@ -53,6 +53,8 @@ struct Job
   std::function<std::size_t(const Extent &)> scratchBytes;
   /** With nothing to transfer, the job is cut only to keep the scratch within this. */
   std::size_t residentBytes = std::size_t{ 512 } << 20;
+  /** A job that transfers no more than this is one piece if it fits. That pays where each piece is costly to queue. */
+  std::size_t wholeBytes = 0;
   /** Queues the kernels. It is called from several threads at once. */
   std::function<void(const Piece &)> compute;
   /** The job counts for this share of the whole update's progress. */

@@ -109,6 +109,13 @@ PlanJob(const Job & job, int threads, std::size_t budget)
   {
     count(output, job.region);
   }
+  if (transferBytes > 0 && transferBytes <= job.wholeBytes)
+  {
+    if (const PieceStorage whole(job, job.region.size); whole.bytes <= budget)
+    {
+      return { { job.region }, whole, 1 };
+    }
+  }
   const std::size_t lanes = transferBytes == 0 ? 1 : std::clamp(threads, 1, MostLanesOfAnUpdate);
   const std::size_t target =
     transferBytes == 0 ? job.residentBytes : std::clamp(transferBytes / lanes, LeastPieceBytes, MostPieceBytes);
