@@ -64,14 +64,14 @@ def test_settings_hold(code, variables, message):
 
 @pytest.mark.gpu
 def test_too_little_memory_falls_back(gpu):
-    array = scene((64, 64, 64))
+    array, moved = scene((64, 64, 64)), scene((64, 64, 64), 1)
     icf.release_memory()
     icf.set_memory_limit(1 << 20)
     with pytest.raises(icf.Error, match="A GPU is required"):
-        icf.demons(array, array + 1, 1)
+        icf.demons(array, moved, 1)
     icf.set_require_gpu(False)
     with pytest.warns(icf.FallbackWarning, match="memory"):
-        assert_close(icf.demons(array, array + 1, 1), icf.demons(array, array + 1, 1, cpu=True), 0)
+        assert_close(icf.demons(array, moved, 1), icf.demons(array, moved, 1, cpu=True), 0)
 
 
 @pytest.mark.gpu
