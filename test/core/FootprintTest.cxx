@@ -42,6 +42,8 @@ TEST(Footprint, HoldsWhatARegionReadsAndNoMoreThanItsBound)
       {
         at += footprint.perIndex[axis][along] * static_cast<double>(pixel[along]);
       }
+      // A point outside reads around the nearest edge.
+      at = Clamp(at, static_cast<double>(buffer.start[axis]), static_cast<double>(buffer.End(axis) - 1));
       for (const double read : { std::ceil(at - footprint.reach[axis]), std::floor(at + footprint.reach[axis]) })
       {
         const auto index = Clamp(static_cast<std::int64_t>(read), buffer.start[axis], buffer.End(axis) - 1);

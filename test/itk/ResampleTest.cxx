@@ -60,6 +60,17 @@ TEST_F(GPUResample, GivesTheSameBitsInPieces)
   }
 }
 
+TEST_F(GPUResample, ExtrapolatesASplineInPiecesThatLieOutside)
+{
+  const auto input = NoiseImage<Float3D>({ { 97, 83, 61 } });
+  const auto filter = Turning(input);
+  filter->SetOutputStartIndex({ { -5, 3, 50 } });
+  filter->SetInterpolator(itk::BSplineInterpolateImageFunction<Float3D>::New());
+  filter->SetExtrapolator(itk::NearestNeighborExtrapolateImageFunction<Float3D, double>::New());
+  const Float3D & output = UpdateOnGPU(*filter);
+  ExpectSameInSlabs(*filter, 0, [&] { return SamplesOf(output); });
+}
+
 TEST_F(GPUResample, MovesLittleMoreThanItNeeds)
 {
   const auto input = NoiseImage<Float3D>({ { 200, 200, 200 } });

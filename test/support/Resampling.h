@@ -12,7 +12,8 @@
 
 #include <array>
 
-#if __has_include("itkLabelImageGenericInterpolateImageFunction.h")
+// That module is optional, and uses a macro that ITK is phasing out.
+#if __has_include("itkLabelImageGenericInterpolateImageFunction.h") && !defined(ITK_FUTURE_LEGACY_REMOVE)
 #  include "itkLabelImageGenericInterpolateImageFunction.h"
 #  define HAS_GENERIC_LABELS
 #endif

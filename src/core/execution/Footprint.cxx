@@ -7,11 +7,11 @@ namespace itk::CudaFeatures::detail
 {
 namespace
 {
-/** The distance along an axis of the input between the first and the last point that a region reads. */
+/** The distance along an axis of the input between the first and the last point of a region. */
 double
 SpanOf(const Footprint & footprint, const Extent & region, unsigned int axis)
 {
-  double span = 2 * footprint.reach[axis];
+  double span = 0;
   for (unsigned int along = 0; along < 3; ++along)
   {
     span += std::abs(footprint.perIndex[axis][along]) * static_cast<double>(region[along] - 1);
@@ -26,7 +26,7 @@ Footprint::Of(const Box & region, const Box & buffer) const
   Box box = buffer;
   for (unsigned int axis = 0; axis < 3; ++axis)
   {
-    double low = first[axis] - reach[axis];
+    double low = first[axis];
     for (unsigned int along = 0; along < 3; ++along)
     {
       const double slope = perIndex[axis][along];
@@ -34,13 +34,13 @@ Footprint::Of(const Box & region, const Box & buffer) const
     }
     const double high = low + SpanOf(*this, region.size, axis);
     const auto   inBuffer = [&](double index) {
-      return static_cast<std::int64_t>(
-        Clamp(index, static_cast<double>(buffer.start[axis]), static_cast<double>(buffer.End(axis) - 1)));
+      return Clamp(index, static_cast<double>(buffer.start[axis]), static_cast<double>(buffer.End(axis) - 1));
     };
-    if (std::isfinite(high))
+    if (std::isfinite(high + reach[axis]))
     {
-      box.start[axis] = inBuffer(std::floor(low));
-      box.size[axis] = inBuffer(std::ceil(high)) - box.start[axis] + 1;
+      box.start[axis] = static_cast<std::int64_t>(inBuffer(std::floor(inBuffer(low) - reach[axis])));
+      box.size[axis] =
+        static_cast<std::int64_t>(inBuffer(std::ceil(inBuffer(high) + reach[axis]))) - box.start[axis] + 1;
     }
   }
   return box;
@@ -54,7 +54,7 @@ Footprint::MostFor(const Extent & region, const Extent & buffer) const
   Extent           most = buffer;
   for (unsigned int axis = 0; axis < 3; ++axis)
   {
-    const double pixels = std::ceil(SpanOf(*this, region, axis)) + Ends;
+    const double pixels = std::ceil(SpanOf(*this, region, axis) + 2 * reach[axis]) + Ends;
     if (std::isfinite(first[axis]) && pixels < static_cast<double>(buffer[axis]))
     {
       most[axis] = static_cast<std::int64_t>(pixels);

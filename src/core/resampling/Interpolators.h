@@ -66,7 +66,7 @@ struct CopyInterpolator
       ITK_CUDA_FEATURES_KEEP_LOOP
       for (int i = 0; i < image.components; ++i)
       {
-        Bits bits = static_cast<const Bits *>(static_cast<const void *>(image.pixels))[from + i];
+        Bits bits = reinterpret_cast<const Bits *>(image.pixels)[from + i];
         if constexpr (sizeof(Bits) == sizeof(float))
         {
           // The largest float comes just before infinity.

@@ -46,6 +46,7 @@ std::vector<Volume>
 PartsOf(const Job & job, const Piece & piece, std::size_t count)
 {
   std::vector<Volume> parts;
+  parts.reserve(count);
   for (std::size_t i = 0; i < count; ++i)
   {
     parts.push_back({ piece.inputs[i], piece.inputBoxes[i], job.inputs[i].pixel, Residence::Device });
