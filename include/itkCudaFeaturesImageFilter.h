@@ -14,11 +14,11 @@ namespace itk
  * warns once. Outputs are ordinary images, whole when Update() returns. Where one of these filters feeds another and
  * its output has the ReleaseDataFlag on, the image between them stays on the device.
  *
- * A subclass implements GenerateDataOnGPU().
+ * A subclass implements GenerateDataOnGPU(). Those of masks and labels set VTakesWideLabels, for 64-bit integers.
  *
  * \ingroup CudaImageFeatures
  */
-template <typename TParent>
+template <typename TParent, bool VTakesWideLabels = false>
 class ITK_TEMPLATE_EXPORT CudaFeaturesImageFilter : public TParent
 {
 public:
@@ -107,8 +107,9 @@ protected:
   using InputComponent = CudaFeatures::detail::ImageComponent<CudaFeatures::detail::FirstImageOf<TParent>>;
   using OutputComponent = CudaFeatures::detail::ImageComponent<typename TParent::OutputImageType>;
   static constexpr unsigned int Dimension = CudaFeatures::detail::FirstImageOf<TParent>::ImageDimension;
-  static_assert(CudaFeatures::RequireSupported<InputComponent, Dimension>::Value);
-  static_assert(CudaFeatures::RequireSupported<OutputComponent, TParent::OutputImageType::ImageDimension>::Value);
+  static_assert(CudaFeatures::RequireSupported<InputComponent, Dimension, VTakesWideLabels>::Value);
+  static_assert(
+    CudaFeatures::RequireSupported<OutputComponent, TParent::OutputImageType::ImageDimension, VTakesWideLabels>::Value);
 
   CudaFeaturesImageFilter() = default;
   ~CudaFeaturesImageFilter() override = default;

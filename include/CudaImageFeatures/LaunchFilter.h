@@ -36,9 +36,9 @@ LaunchFilter(const TParameters &             parameters,
              const Scratch &                 scratch = {},
              Stream                          stream = nullptr)
 {
-  const auto from = detail::DeviceArgument(input, "input");
-  const auto to =
-    detail::DeviceArgument<TOutput>({ output, input.size, OutputComponents(parameters, input.components) }, "output");
+  const auto from = detail::DeviceArgumentOf<TParameters>(input, "input");
+  const auto to = detail::DeviceArgumentOf<TParameters, TOutput>(
+    { output, input.size, OutputComponents(parameters, input.components) }, "output");
   detail::ValidateApart(from, to);
   detail::RunOnStream(scratch, stream, [&](const auto & executor) { Run(executor, parameters, from, to); });
 }

@@ -138,7 +138,7 @@ struct N4Images
 inline std::size_t
 N4ScratchBytes(const N4Parameters & parameters, const Extent & size, bool hasConfidence = false)
 {
-  const auto image = detail::MeasuredArgument(ImageView<float>{ nullptr, size });
+  const auto image = detail::MeasuredArgument(size, { ScalarTypeOf<float> });
   return detail::MeasureScratch([&](const auto & executor) {
     Run(executor, parameters, image, {}, hasConfidence ? image : detail::Volume{}, image);
   });

@@ -16,8 +16,9 @@ std::size_t
 ScratchBytes(const TParameters & parameters, const ImageView<TComponents> &... images)
 {
   // Each family declares an overload of detail::Run, which the executor's namespace leads to.
-  return detail::MeasureScratch(
-    [&](const detail::Executor & executor) { Run(executor, parameters, detail::MeasuredArgument(images)...); });
+  return detail::MeasureScratch([&](const detail::Executor & executor) {
+    Run(executor, parameters, detail::MeasuredArgument(images.size, detail::FormatOf<TParameters>(images))...);
+  });
 }
 } // namespace itk::CudaFeatures
 

@@ -30,6 +30,9 @@
 #define ITK_CUDA_FEATURES_FOR_EACH_SCALAR(X) ITK_CUDA_FEATURES_FOR_EACH_INTEGER(X) ITK_CUDA_FEATURES_FOR_EACH_REAL(X)
 // clang-format on
 
+/** Only the filters of masks and labels take these too, so that they do not multiply the kernels of the others. */
+#define ITK_CUDA_FEATURES_FOR_EACH_WIDE_LABEL(X) X(std::int64_t) X(std::uint64_t)
+
 struct CUstream_st;
 
 namespace itk::CudaFeatures
@@ -119,7 +122,7 @@ IndexIn(TypeList<TListed...>)
   return -1;
 }
 
-template <typename T, bool VIsNarrowInteger = std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 4>
+template <typename T, bool VIsInteger = std::is_integral_v<T> && !std::is_same_v<T, bool>>
 struct Canonical
 {
   using Type = T;
@@ -128,8 +131,9 @@ struct Canonical
 template <typename T>
 struct Canonical<T, true>
 {
-  using Signed =
-    std::conditional_t<sizeof(T) == 1, std::int8_t, std::conditional_t<sizeof(T) == 2, std::int16_t, std::int32_t>>;
+  using Narrow = std::conditional_t<sizeof(T) == 1, std::int8_t, std::int16_t>;
+  using Wide = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+  using Signed = std::conditional_t<sizeof(T) <= 2, Narrow, Wide>;
   using Type = std::conditional_t<std::is_signed_v<T>, Signed, std::make_unsigned_t<Signed>>;
 };
 
@@ -154,6 +158,9 @@ inline constexpr int LengthOf<Vec<T, VLength>> = VLength;
 
 #define ITK_CUDA_FEATURES_AFTER_COMMA(T) , T
 using ScalarTypes = detail::ListAfterFirst<void ITK_CUDA_FEATURES_FOR_EACH_SCALAR(ITK_CUDA_FEATURES_AFTER_COMMA)>;
+/** The listed types, and then the wide labels. */
+using StoredTypes = detail::ListAfterFirst<void ITK_CUDA_FEATURES_FOR_EACH_SCALAR(ITK_CUDA_FEATURES_AFTER_COMMA)
+                                             ITK_CUDA_FEATURES_FOR_EACH_WIDE_LABEL(ITK_CUDA_FEATURES_AFTER_COMMA)>;
 #undef ITK_CUDA_FEATURES_AFTER_COMMA
 
 /** The listed type with the same representation: `char` is not `std::int8_t`, nor is MSVC's `long` `std::int32_t`. */
@@ -164,6 +171,9 @@ template <typename T>
 inline constexpr bool IsSupported = detail::IndexIn<T>(ScalarTypes{}) >= 0;
 
 template <typename T>
+inline constexpr bool IsWideLabel = !IsSupported<T> && detail::IndexIn<T>(StoredTypes{}) >= 0;
+
+template <typename T>
 inline constexpr bool IsReal = std::is_same_v<T, float> || std::is_same_v<T, double>;
 
 /** Whether a float holds every value of T. */
@@ -171,12 +181,13 @@ template <typename T>
 inline constexpr bool FitsFloat = sizeof(T) <= 2 || std::is_same_v<T, float>;
 
 /** Instantiating this turns an unsupported type or dimension into a compile error that says what is supported. */
-template <typename TComponent, unsigned int VDimension>
+template <typename TComponent, unsigned int VDimension, bool VTakesWideLabels = false>
 struct RequireSupported
 {
   static_assert(
-    IsSupported<TComponent>,
-    "CudaImageFeatures supports pixel components of signed and unsigned 8, 16 and 32-bit integers, float and double.");
+    IsSupported<TComponent> || (VTakesWideLabels && IsWideLabel<TComponent>),
+    "CudaImageFeatures supports pixel components of signed and unsigned 8, 16 and 32-bit integers, float and double. "
+    "The filters of masks and labels also take 64-bit integers.");
   static_assert(VDimension == 2 || VDimension == 3, "CudaImageFeatures supports 2D and 3D images.");
   static constexpr bool Value = true;
 };
@@ -201,10 +212,19 @@ enum class ScalarType : int
 {
 };
 
-template <typename T>
-inline constexpr auto ScalarTypeOf = static_cast<ScalarType>(RequireSupported<T, 2>::Value
-                                                               ? detail::IndexIn<T>(ScalarTypes{})
+template <typename T, bool VTakesWideLabels = false>
+inline constexpr auto ScalarTypeOf = static_cast<ScalarType>(RequireSupported<T, 2, VTakesWideLabels>::Value
+                                                               ? detail::IndexIn<T>(StoredTypes{})
                                                                : 0);
+
+/** The same for a type that may be a wide label. */
+template <typename T>
+inline constexpr ScalarType StoredTypeOf = ScalarTypeOf<T, true>;
+
+/** Whether the filter that a struct of parameters describes takes wide labels. Its header says so, beside the struct.
+ */
+template <typename TParameters>
+inline constexpr bool TakesWideLabels = false;
 
 /** Calls `visitor` with a zero of the type that `type` names. */
 #ifdef __CUDACC__
@@ -215,12 +235,24 @@ ITK_CUDA_FEATURES_HOST_DEVICE void
 VisitScalarType(ScalarType type, const TVisitor & visitor)
 {
 #define ITK_CUDA_FEATURES_VISIT(T) \
-  if (type == ScalarTypeOf<T>)     \
+  if (type == StoredTypeOf<T>)     \
   {                                \
     visitor(static_cast<T>(0));    \
     return;                        \
   }
   ITK_CUDA_FEATURES_FOR_EACH_SCALAR(ITK_CUDA_FEATURES_VISIT)
+}
+
+/** The same for a type that may be a wide label. */
+#ifdef __CUDACC__
+#  pragma nv_exec_check_disable
+#endif
+template <typename TVisitor>
+ITK_CUDA_FEATURES_HOST_DEVICE void
+VisitStoredType(ScalarType type, const TVisitor & visitor)
+{
+  ITK_CUDA_FEATURES_FOR_EACH_SCALAR(ITK_CUDA_FEATURES_VISIT)
+  ITK_CUDA_FEATURES_FOR_EACH_WIDE_LABEL(ITK_CUDA_FEATURES_VISIT)
 #undef ITK_CUDA_FEATURES_VISIT
 }
 
@@ -228,7 +260,7 @@ inline std::size_t
 SizeOf(ScalarType type)
 {
   std::size_t bytes = 0;
-  VisitScalarType(type, [&bytes](auto zero) { bytes = sizeof(zero); });
+  VisitStoredType(type, [&bytes](auto zero) { bytes = sizeof(zero); });
   return bytes;
 }
 } // namespace itk::CudaFeatures

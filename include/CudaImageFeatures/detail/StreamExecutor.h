@@ -11,24 +11,31 @@ namespace itk::CudaFeatures::detail
 CudaImageFeatures_EXPORT Volume
 DeviceArgument(const void * data, const Extent & size, const PixelFormat & pixel, const char * name);
 
+/** An image of a type that the filter of TParameters does not take fails to compile here. */
+template <typename TParameters, typename T>
+PixelFormat
+FormatOf(const ImageView<T> & image)
+{
+  return { ScalarTypeOf<KernelType<std::remove_const_t<T>>, TakesWideLabels<TParameters>>, image.components };
+}
+
+template <typename TParameters, typename T>
+Volume
+DeviceArgumentOf(const ImageView<T> & image, const char * name)
+{
+  return DeviceArgument(image.data, image.size, FormatOf<TParameters>(image), name);
+}
+
 template <typename T>
 Volume
 DeviceArgument(const ImageView<T> & image, const char * name)
 {
-  return DeviceArgument(
-    image.data, image.size, PixelFormat{ ScalarTypeOf<std::remove_const_t<T>>, image.components }, name);
+  return DeviceArgumentOf<void>(image, name);
 }
 
 /** Makes a volume that can stand for an image while its scratch is measured. It has no pixels. */
 CudaImageFeatures_EXPORT Volume
 MeasuredArgument(const Extent & size, const PixelFormat & pixel);
-
-template <typename T>
-Volume
-MeasuredArgument(const ImageView<T> & image)
-{
-  return MeasuredArgument(image.size, PixelFormat{ ScalarTypeOf<std::remove_const_t<T>>, image.components });
-}
 
 /** Goes through the algorithm without running a kernel or touching CUDA. */
 CudaImageFeatures_EXPORT std::size_t

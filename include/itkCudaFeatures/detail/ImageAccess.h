@@ -234,7 +234,7 @@ private:
   [[nodiscard]] PixelFormat
   Pixel() const
   {
-    return { ScalarTypeOf<ImageComponent<TImage>>, static_cast<int>(m_Image.GetNumberOfComponentsPerPixel()) };
+    return { StoredTypeOf<ImageComponent<TImage>>, static_cast<int>(m_Image.GetNumberOfComponentsPerPixel()) };
   }
 
   [[nodiscard]] Volume
