@@ -3,6 +3,7 @@
 #define CudaImageFeatures_Resample_h
 
 #include "CudaImageFeatures/Transform.h"
+#include "CudaImageFeatures/detail/Processor.h"
 
 namespace itk::CudaFeatures
 {
@@ -87,9 +88,6 @@ namespace detail
 /** An input or a field that does not fit on the device goes there in the parts that each piece of the output needs. */
 CudaImageFeatures_EXPORT void
 Run(const Executor & executor, const ResampleParameters & parameters, const Volume & input, const Volume & output);
-
-/** Calls a function for each index below a count, in any order and on any threads. */
-using ParallelLoop = std::function<void(std::int64_t, const std::function<void(std::int64_t)> &)>;
 
 // These two run the kernels' own code on the CPU, over volumes that are all on the host.
 
