@@ -30,11 +30,15 @@ cuda_features_add_family(Base SOURCES
   stencil/StencilPlan.cxx)
 cuda_features_add_family(Bias SOURCES bias/Bias.cu bias/Validation.cxx bias/Variation.cxx)
 cuda_features_add_family(Bilateral SOURCES bilateral/Bilateral.cu)
-cuda_features_add_family(Canny SOURCES canny/Canny.cu USES Separable)
-set_source_files_properties(core/canny/Canny.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+cuda_features_add_family(Canny SOURCES canny/Canny.cu canny/Hysteresis.cxx USES Components Separable)
+cuda_features_add_family(Components USES Masks
+  SOURCES components/Components.cu components/Extrema.cu components/Regions.cu)
 cuda_features_add_family(Crossing SOURCES crossing/Edges.cxx crossing/ZeroCrossing.cu USES Laplacian Separable)
 cuda_features_add_family(DifferenceOfGaussians SOURCES stencil/DifferenceOfGaussians.cu)
 cuda_features_add_family(Diffusion SOURCES diffusion/Diffusion.cu)
+cuda_features_add_family(Distance USES Masks
+  SOURCES distance/Surfaces.cu distance/Transform.cu
+  NOT_PYTHON distance/Hausdorff.cu)
 cuda_features_add_family(Gaussian SOURCES
   gaussian/Carries.cu
   gaussian/ColumnPass.cu
@@ -59,7 +63,9 @@ cuda_features_add_family(Intensity SOURCES pointwise/Intensity.cu)
 cuda_features_add_family(JacobianDeterminant OPERATOR JacobianDeterminantOperator)
 cuda_features_add_family(Laplacian SOURCES stencil/ShearedLaplacian.cu STENCILS stencil/Laplacian.cu)
 cuda_features_add_family(LocalExtrema SOURCES stencil/LocalExtrema.cu NOT_PYTHON stencil/FindMarked.cu)
+cuda_features_add_family(Masks SOURCES masks/Masks.cu masks/Steps.cxx)
 cuda_features_add_family(Median SOURCES median/Median.cu)
+cuda_features_add_family(Morphology SOURCES morphology/Binary.cu morphology/Grey.cu morphology/Runs.cxx USES Masks)
 cuda_features_add_family(Registration USES Separable SOURCES
   registration/Demons.cxx
   registration/ExponentialField.cxx
@@ -81,6 +87,8 @@ endif()
 cuda_features_add_family(Sobel SOURCES stencil/ShearedSobel.cu OPERATOR SobelOperator)
 cuda_features_add_family(StructureTensor SOURCES structure/StructureTensor.cu USES Gaussian)
 cuda_features_add_family(VectorGradientMagnitude OPERATOR VectorGradientMagnitudeOperator)
+# These round exactly where ITK does.
+set_source_files_properties(core/canny/Canny.cu core/distance/Transform.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 
 set(filter_contents "")
 set(factory_contents "")

@@ -22,13 +22,20 @@ struct CannyParameters
   std::optional<Grid> grid = std::nullopt;
 };
 
-/** A short form of ScratchBytes. The scratch holds two images. */
+namespace detail
+{
+CudaImageFeatures_EXPORT std::size_t
+                         HysteresisScratchBytes(const Extent & size);
+} // namespace detail
+
+/** A short form of ScratchBytes. The scratch holds two images, or a little more if they are tiny or very narrow. */
 template <typename TReal, unsigned int VDimension>
 std::size_t
 ScratchBytes(const CannyParameters<TReal, VDimension> &, const Extent & size)
 {
   detail::ValidateSize(size, VDimension, 2, sizeof(TReal));
-  return 2 * detail::RoundUp(PixelCount(size) * sizeof(TReal), detail::DeviceAlignment);
+  return std::max(2 * detail::RoundUp(PixelCount(size) * sizeof(TReal), detail::DeviceAlignment),
+                  detail::HysteresisScratchBytes(size));
 }
 
 /** Queues CannyEdgeDetectionImageFilter's steps on `stream`, in a number of launches that does not depend on the
