@@ -1,22 +1,28 @@
 set(DOCUMENTATION
   "Gradients, Gaussian derivatives, Hessian measures, edges, edge-preserving smoothing, intensity filters, resampling,
-bias correction and registration on CUDA GPUs. Each filter derives from its ITK counterpart and gives the same result.")
+bias correction, registration, morphology and measurements on CUDA GPUs. Each filter derives from its ITK counterpart and gives the same result.")
 
 itk_module(CudaImageFeatures
   ENABLE_SHARED
   DEPENDS
     ITKAnisotropicSmoothing
     ITKBiasCorrection
+    ITKBinaryMathematicalMorphology
     ITKCommon
+    ITKConnectedComponents
     ITKCurvatureFlow
     ITKDisplacementField
+    ITKDistanceMap
     ITKImageFeature
     ITKImageFilterBase
     ITKImageFunction
     ITKImageGradient
     ITKImageGrid
     ITKImageIntensity
+    ITKImageLabel
+    ITKMathematicalMorphology
     ITKPDEDeformableRegistration
+    ITKRegionGrowing
     ITKSmoothing
     ITKThresholding
     ITKTransform
