@@ -105,11 +105,12 @@ protected:
   using GPUUpdate = CudaFeatures::detail::GPUUpdate;
   using Images = CudaFeatures::detail::Images;
   using InputComponent = CudaFeatures::detail::ImageComponent<CudaFeatures::detail::FirstImageOf<TParent>>;
-  using OutputComponent = CudaFeatures::detail::ImageComponent<typename TParent::OutputImageType>;
+  using OutputComponent = CudaFeatures::detail::ImageComponent<CudaFeatures::detail::LastImageOf<TParent>>;
   static constexpr unsigned int Dimension = CudaFeatures::detail::FirstImageOf<TParent>::ImageDimension;
   static_assert(CudaFeatures::RequireSupported<InputComponent, Dimension, VTakesWideLabels>::Value);
-  static_assert(
-    CudaFeatures::RequireSupported<OutputComponent, TParent::OutputImageType::ImageDimension, VTakesWideLabels>::Value);
+  static_assert(CudaFeatures::RequireSupported<OutputComponent,
+                                               CudaFeatures::detail::LastImageOf<TParent>::ImageDimension,
+                                               VTakesWideLabels>::Value);
 
   CudaFeaturesImageFilter() = default;
   ~CudaFeaturesImageFilter() override = default;
@@ -121,7 +122,7 @@ protected:
   }
 
   /** The images whose volumes GenerateDataOnGPU gets; by default the first input and the first output.
-   * The input of a source is left out. */
+   * The input of a source is left out, and so is the output of a sink. */
   [[nodiscard]] virtual Images
   GetImages() const
   {
@@ -134,7 +135,14 @@ protected:
     {
       images.AddInput(nullptr);
     }
-    images.AddOutput(CudaFeatures::detail::AccessTo(this->GetOutput()));
+    if constexpr (CudaFeatures::detail::WritesImage<TParent>)
+    {
+      images.AddOutput(CudaFeatures::detail::AccessTo(this->GetOutput()));
+    }
+    else
+    {
+      images.AddOutput(nullptr);
+    }
     return images;
   }
 

@@ -4,6 +4,8 @@
 #include "CudaImageFeatures/detail/Device.h"
 #include "CudaImageFeatures/detail/Validation.h"
 
+#include <utility>
+
 namespace itk::CudaFeatures::detail
 {
 ChainPlacement::ChainPlacement(ProcessObject &                         filter,
@@ -31,13 +33,15 @@ ChainPlacement::IsAnyImageOnDevice() const
 void
 ChainPlacement::Generate(int device, bool isDeviceFixed, bool mayKeepOutputs)
 {
-  const Box region = m_Images.outputs.front()->Request().box;
+  const bool isSink = m_Images.outputs.front() == nullptr;
+  const Box  region = (isSink ? m_Images.inputs : m_Images.outputs).front()->Request().box;
   if (PixelCount(region.size) == 0)
   {
-    m_Hooks.AllocateOutputs();
+    m_Images.graftsInput ? GraftInput(nullptr) : m_Hooks.AllocateOutputs();
     return;
   }
   FindInputs(region);
+  const bool               writes = !isSink && !m_Images.graftsInput;
   std::vector<ChainLink *> links;
   for (const auto & output : m_Images.outputs)
   {
@@ -45,8 +49,9 @@ ChainPlacement::Generate(int device, bool isDeviceFixed, bool mayKeepOutputs)
     const bool  keeps =
       link != nullptr && !output->HasOwnDeviceBuffer() && mayKeepOutputs && ResolveDevice(link->device) == device;
     links.push_back(keeps ? link : nullptr);
-    m_Outputs.push_back(output && !keeps ? AllocateOutput(*output) : Volume{});
+    m_Outputs.push_back(writes && output && !keeps ? AllocateOutput(*output) : Volume{});
   }
+  ChainLink * const linkOfGraft = writes ? nullptr : std::exchange(links.front(), nullptr);
   // An in-place filter has just shared its input's buffer with the output, which may have moved it to the device.
   FindInputs(region);
 
@@ -56,6 +61,19 @@ ChainPlacement::Generate(int device, bool isDeviceFixed, bool mayKeepOutputs)
   // A chain that does not fit goes through the host: first the outputs, then the inputs.
   for (bool keeps = chosen == device; !TryWithLinks(links, keeps, region); keeps = false)
   {}
+  if (isSink)
+  {
+    // ITK's sinks switch the ReleaseDataFlag of their inputs off for good, so programs may go on to read those.
+    if (!DataObject::GetGlobalReleaseDataFlag())
+    {
+      MoveInputsToHost();
+    }
+    return;
+  }
+  if (m_Images.graftsInput)
+  {
+    GraftInput(linkOfGraft);
+  }
   m_Filter.UpdateProgress(1.0F);
   for (std::size_t i = 0; i < links.size(); ++i)
   {
@@ -157,20 +175,40 @@ ChainPlacement::AllocateOutput(ImageAccess & output)
   return output.ForWriting();
 }
 
+void
+ChainPlacement::GraftInput(ChainLink * link)
+{
+  ImageAccess & input = *m_Images.inputs.front();
+  DataObject &  output = m_Images.outputs.front()->Data();
+  if (const ChainLink * held = ChainLink::Holding(input.Data()); held != nullptr && link != nullptr)
+  {
+    output.ReleaseData();
+    link->device = held->device;
+    link->pixels = held->pixels;
+    return;
+  }
+  MoveToHost(input);
+  output.Graft(&input.Data());
+}
+
 bool
 ChainPlacement::MoveAnInputToHost()
 {
-  return AnyImage(m_Images.inputs, [this](ImageAccess & input) {
-    ChainLink * link = ChainLink::Holding(input.Data());
-    if (link != nullptr)
-    {
-      const DeviceScope scope(link->device);
-      MakeExecutor();
-      m_Executor->Copy(link->pixels, input.AllocateForWriting());
-      link->pixels = {};
-    }
-    return link != nullptr;
-  });
+  return AnyImage(m_Images.inputs, [this](ImageAccess & input) { return MoveToHost(input); });
+}
+
+bool
+ChainPlacement::MoveToHost(ImageAccess & input)
+{
+  ChainLink * link = ChainLink::Holding(input.Data());
+  if (link != nullptr)
+  {
+    const DeviceScope scope(link->device);
+    MakeExecutor();
+    m_Executor->Copy(link->pixels, input.AllocateForWriting());
+    link->pixels = {};
+  }
+  return link != nullptr;
 }
 
 int

@@ -36,8 +36,8 @@ public:
   [[nodiscard]] bool
   IsAnyImageOnDevice() const;
 
-  /** Fills the outputs on the GPU. `device` is current, and an itk::CudaImage may replace it unless `isDeviceFixed`.
-   * An output stays on the device for the next filter only if `mayKeepOutputs`. */
+  /** Does the filter's work on the GPU. `device` is current, and an itk::CudaImage may replace it unless
+   * `isDeviceFixed`. An output stays on the device for the next filter only if `mayKeepOutputs`. */
   void
   Generate(int device, bool isDeviceFixed, bool mayKeepOutputs);
 
@@ -71,8 +71,16 @@ private:
   Volume
   AllocateOutput(ImageAccess & output);
 
+  /** Gives the output the first input's pixels. They stay on the device if they are there, and `link` wants them. */
+  void
+  GraftInput(ChainLink * link);
+
   bool
   MoveAnInputToHost();
+
+  /** Returns false if no chain holds the image on the device. */
+  bool
+  MoveToHost(ImageAccess & input);
 
   /** Returns the device that holds the buffers of an itk::CudaImage, or else `device`. It waits for CudaCommon's work
    * on those buffers. */

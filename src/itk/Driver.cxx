@@ -71,7 +71,10 @@ public:
     {
       return {};
     }
-    m_Images.outputs.front()->ReuseMemory();
+    if (const auto & output = m_Images.outputs.front())
+    {
+      output->ReuseMemory();
+    }
     return "its images are on the host, and moving them would take longer";
   }
 

@@ -37,6 +37,25 @@ using FirstImageOf = typename FirstImage<TFilter>::Type;
 template <typename TFilter>
 inline constexpr bool ReadsImage = FirstImage<TFilter>::value;
 
+/** Has the type of a filter's output or, for a sink, of its input. */
+template <typename TFilter, typename = void>
+struct LastImage : std::false_type
+{
+  using Type = typename TFilter::InputImageType;
+};
+
+template <typename TFilter>
+struct LastImage<TFilter, std::void_t<typename TFilter::OutputImageType>> : std::true_type
+{
+  using Type = typename TFilter::OutputImageType;
+};
+
+template <typename TFilter>
+using LastImageOf = typename LastImage<TFilter>::Type;
+
+template <typename TFilter>
+inline constexpr bool WritesImage = LastImage<TFilter>::value;
+
 template <typename TImage>
 struct RequireScalarPixels
 {
@@ -135,11 +154,14 @@ private:
   DataObject & m_Data;
 };
 
-/** The images of an update. One that is null is left out; the first output never is. */
+/** The images of an update. One that is null is left out, as the first output is for a sink. */
 struct CudaImageFeatures_EXPORT Images
 {
   std::vector<std::unique_ptr<ImageAccess>> inputs;
   std::vector<std::unique_ptr<ImageAccess>> outputs;
+  /** Whether the output is only the first input, passed on. The driver then grafts it, and the filter gets no volume.
+   */
+  bool graftsInput = false;
 
   // These are not inline, so that they are compiled once and not for each filter.
   Images();
