@@ -18,6 +18,10 @@ struct PipelineTarget
   bool takesReleaseFlags = true;
 };
 
+/** The bundled head, resampled to voxels that count as 1 mm. By default it has the size of a usual one. */
+itk::Image<short, 3>::Pointer
+Head(const itk::Size<3> & size = { { 181, 217, 181 } });
+
 /** Times a program in plain ITK on a head of 181x217x181, with the factory and without. */
 void
 AddPipeline(const std::string &                                       what,

@@ -13,31 +13,6 @@ namespace
 {
 using pipelines::Shorts;
 
-/** The bundled head, resampled to the size of a usual one. */
-Shorts::Pointer
-Head()
-{
-  const auto reader = itk::ImageFileReader<Shorts>::New();
-  reader->SetImageIO(itk::NiftiImageIO::New());
-  reader->SetFileName(HEAD_PATH);
-  reader->Update();
-  const Shorts &     scan = *reader->GetOutput();
-  const itk::Size<3> size{ { 181, 217, 181 } };
-  auto               spacing = scan.GetSpacing();
-  for (unsigned int axis = 0; axis < 3; ++axis)
-  {
-    spacing[axis] *= static_cast<double>(scan.GetBufferedRegion().GetSize(axis) - 1) / static_cast<double>(size[axis]);
-  }
-  const auto resample = pipelines::After<itk::ResampleImageFilter<Shorts, Shorts>>(&scan);
-  resample->SetOutputParametersFromImage(&scan);
-  resample->SetSize(size);
-  resample->SetOutputSpacing(spacing);
-  Shorts::Pointer head = pipelines::ResultOf(resample);
-  head->DisconnectPipeline();
-  head->SetSpacing(itk::MakeFilled<Shorts::SpacingType>(1.0));
-  return head;
-}
-
 enum class Setup
 {
   ITK,
@@ -111,6 +86,29 @@ AddPipelineOf(const std::string &                         what,
   Add("ITK/" + what, target.runsOfITK, prepare(Setup::ITK));
 }
 } // namespace
+
+Shorts::Pointer
+Head(const itk::Size<3> & size)
+{
+  const auto reader = itk::ImageFileReader<Shorts>::New();
+  reader->SetImageIO(itk::NiftiImageIO::New());
+  reader->SetFileName(HEAD_PATH);
+  reader->Update();
+  const Shorts & scan = *reader->GetOutput();
+  auto           spacing = scan.GetSpacing();
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    spacing[axis] *= static_cast<double>(scan.GetBufferedRegion().GetSize(axis) - 1) / static_cast<double>(size[axis]);
+  }
+  const auto resample = pipelines::After<itk::ResampleImageFilter<Shorts, Shorts>>(&scan);
+  resample->SetOutputParametersFromImage(&scan);
+  resample->SetSize(size);
+  resample->SetOutputSpacing(spacing);
+  Shorts::Pointer head = pipelines::ResultOf(resample);
+  head->DisconnectPipeline();
+  head->SetSpacing(itk::MakeFilled<Shorts::SpacingType>(1.0));
+  return head;
+}
 
 void
 AddPipeline(const std::string &                         what,

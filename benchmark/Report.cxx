@@ -166,6 +166,7 @@ main(int argc, char ** argv)
     bench::AddDeviceBenchmarks();
 #ifdef HAS_FACTORY
     bench::AddRegistrationBenchmarks();
+    bench::AddSegmentationBenchmarks();
     bench::AddBiasBenchmarks();
 #endif
     bench::TableReporter reporter;

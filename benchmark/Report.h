@@ -60,6 +60,8 @@ void
 AddPipelineBenchmarks();
 void
 AddRegistrationBenchmarks();
+void
+AddSegmentationBenchmarks();
 } // namespace bench
 
 #endif

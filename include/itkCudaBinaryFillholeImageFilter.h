@@ -36,9 +36,9 @@ protected:
   [[nodiscard]] CudaFeatures::FillHolesParameters
   GetParameters() const override
   {
-    return { Superclass::Dimension,
-             CudaFeatures::MaskValues::OfLabel(this->GetForegroundValue()),
-             this->GetFullyConnected() };
+    // ITK's getter is not const.
+    const auto foreground = const_cast<Self *>(this)->GetForegroundValue();
+    return { Superclass::Dimension, CudaFeatures::MaskValues::OfLabel(foreground), this->GetFullyConnected() };
   }
 };
 } // namespace itk

@@ -3,6 +3,7 @@
 #define CudaImageFeatures_src_DistanceEntries_h
 
 #include "factory/Entries.h"
+#include "itkCudaHausdorffDistanceImageFilter.h"
 #include "itkCudaSignedMaurerDistanceMapImageFilter.h"
 
 namespace itk::CudaFeatures::detail
@@ -12,7 +13,8 @@ struct DistanceEntries
 {
   using Input = Image<T, VDimension>;
 
-  using Type = If<IsUsual<T>, CudaSignedMaurerDistanceMapImageFilter<Input, Image<UsualReal<T>, VDimension>>>;
+  using Type = Join<If<IsUsual<T>, CudaSignedMaurerDistanceMapImageFilter<Input, Image<UsualReal<T>, VDimension>>>,
+                    If<IsUsual<T> && !IsReal<T>, CudaHausdorffDistanceImageFilter<Input, Input>>>;
 };
 
 template <typename TFilter>

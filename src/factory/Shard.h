@@ -3,12 +3,15 @@
 #define CudaImageFeatures_src_Shard_h
 
 #include "factory/BiasEntries.h"
+#include "factory/ComponentEntries.h"
 #include "factory/DiffusionEntries.h"
+#include "factory/DistanceEntries.h"
 #include "factory/FiniteDifferenceEntries.h"
 #include "factory/GaussianEntries.h"
 #include "factory/HistogramEntries.h"
 #include "factory/IntensityEntries.h"
 #include "factory/MeasureEntries.h"
+#include "factory/MorphologyEntries.h"
 #include "factory/NeighborhoodEntries.h"
 #include "factory/RegistrationEntries.h"
 #include "factory/ResamplingEntries.h"
@@ -22,12 +25,15 @@ namespace itk::CudaFeatures::detail
 {
 template <typename T, unsigned int VDimension>
 using EntriesOfType = Join<typename BiasEntries<T, VDimension>::Type,
+                           typename ComponentEntries<T, VDimension>::Type,
                            typename DiffusionEntries<T, VDimension>::Type,
+                           typename DistanceEntries<T, VDimension>::Type,
                            typename FiniteDifferenceEntries<T, VDimension>::Type,
                            typename GaussianEntries<T, VDimension>::Type,
                            typename HistogramEntries<T, VDimension>::Type,
                            typename IntensityEntries<T, VDimension>::Type,
                            typename MeasureEntries<T, VDimension>::Type,
+                           typename MorphologyEntries<T, VDimension>::Type,
                            typename NeighborhoodEntries<T, VDimension>::Type,
                            typename RegistrationEntries<T, VDimension>::Type,
                            typename ResamplingEntries<T, VDimension>::Type,

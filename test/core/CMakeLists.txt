@@ -5,6 +5,7 @@ cuda_features_add_tests(CudaImageFeaturesCoreTests
   GaussianPlanTest.cxx
   GaussianTest.cxx
   LauncherTest.cxx
+  MaskLauncherTest.cxx
   MemoryTest.cxx
   PlanTest.cxx
   SelectionTest.cxx

@@ -11,9 +11,11 @@ cuda_features_add_tests(CudaImageFeaturesTests
   BiasCorrectionTest.cxx
   CannyTest.cxx
   ChainTest.cxx
+  ComponentTest.cxx
   DemonsTest.cxx
   DiffusionTest.cxx
   DiscreteKernelTest.cxx
+  DistanceTest.cxx
   EigenvalueTest.cxx
   FallbackTest.cxx
   FaultTest.cxx
@@ -26,6 +28,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   InterpolatorTest.cxx
   LargeTest.cxx
   LocalErrorTest.cxx
+  MorphologyTest.cxx
   NeighborhoodTest.cxx
   OneResultTest.cxx
   OperatorTest.cxx

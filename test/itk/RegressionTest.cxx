@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "factory/BiasEntries.h"
+#include "factory/ComponentEntries.h"
 #include "factory/DiffusionEntries.h"
+#include "factory/DistanceEntries.h"
 #include "factory/FiniteDifferenceEntries.h"
 #include "factory/GaussianEntries.h"
 #include "factory/HistogramEntries.h"
 #include "factory/IntensityEntries.h"
 #include "factory/MeasureEntries.h"
+#include "factory/MorphologyEntries.h"
 #include "factory/NeighborhoodEntries.h"
 #include "factory/ShrinkEntries.h"
 #include "factory/SmoothingEntries.h"
@@ -308,6 +311,39 @@ TEST_P(Regression, Resampling)
   source->SetReferenceImage(scan);
   source->UseReferenceImageOn();
   ExpectBaselineOf(*source, "TransformField", 1e-6);
+}
+
+// The kernels of masks know no dimension.
+TEST_P(Regression, MasksAndLabels)
+{
+  using Bytes = itk::Image<unsigned char, 3>;
+  using Flat = itk::FlatStructuringElement<3>;
+  const auto mask = RealImage<Bytes>();
+  std::for_each_n(mask->GetBufferPointer(), SamplesOf(*mask).count, [](auto & pixel) { pixel = pixel > 70 ? 255 : 0; });
+  const auto ofMask = [&mask](auto & filter) { filter.SetInput(mask); };
+  const auto byBall = [](auto & filter) { filter.SetKernel(Flat::Ball({ { 2, 2, 1 } })); };
+  const auto both = [&](auto & filter) {
+    ofMask(filter);
+    byBall(filter);
+  };
+  ExpectBaseline<itk::CudaBinaryDilateImageFilter<Bytes, Bytes, Flat>>("BinaryDilate", 0, both);
+  ExpectBaseline<itk::CudaBinaryErodeImageFilter<Bytes, Bytes, Flat>>("BinaryErode", 0, both);
+  ExpectBaseline<itk::CudaBinaryMorphologicalOpeningImageFilter<Bytes, Bytes, Flat>>("BinaryOpening", 0, both);
+  ExpectBaseline<itk::CudaBinaryMorphologicalClosingImageFilter<Bytes, Bytes, Flat>>("BinaryClosing", 0, both);
+  ExpectBaseline<itk::CudaGrayscaleDilateImageFilter<Bytes, Bytes, Flat>>("GreyDilate", 0, byBall);
+  ExpectBaseline<itk::CudaGrayscaleErodeImageFilter<Bytes, Bytes, Flat>>("GreyErode", 0, byBall);
+  ExpectBaseline<itk::CudaMorphologicalGradientImageFilter<Bytes, Bytes, Flat>>("MorphologicalGradient", 0, byBall);
+  ExpectBaseline<itk::CudaBinaryContourImageFilter<Bytes, Bytes>>("BinaryContour", 0, ofMask);
+  ExpectBaseline<itk::CudaLabelContourImageFilter<Bytes, Bytes>>("LabelContour", 0, ofMask);
+  ExpectBaseline<itk::CudaBinaryFillholeImageFilter<Bytes>>("FillHoles", 0, ofMask);
+  ExpectBaseline<itk::CudaConnectedComponentImageFilter<Bytes, Rebind<Bytes, std::uint16_t>>>("Components", 0, ofMask);
+  ExpectBaseline<itk::CudaConnectedThresholdImageFilter<Bytes, Bytes>>("ConnectedThreshold", 0, [&](auto & filter) {
+    filter.SetUpper(60);
+    filter.SetSeed(mask->GetBufferedRegion().GetIndex());
+  });
+  ExpectBaseline<itk::CudaRegionalMaximaImageFilter<Bytes, Bytes>>("RegionalMaxima", 0);
+  ExpectBaseline<itk::CudaRegionalMinimaImageFilter<Bytes, Bytes>>("RegionalMinima", 0);
+  ExpectBaseline<itk::CudaSignedMaurerDistanceMapImageFilter<Bytes, Float3D>>("SignedDistance", 0, ofMask);
 }
 
 using GPURealImages = GPUTest;

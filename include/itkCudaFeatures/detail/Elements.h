@@ -13,7 +13,7 @@ template <typename TKernel>
 StructuringElement
 ElementOf(const TKernel & kernel)
 {
-  return { PerAxis<std::int64_t>(kernel.GetRadius()), { kernel.Begin(), kernel.End() } };
+  return { PerAxis<std::int64_t>(kernel.GetRadius()), std::vector<bool>(kernel.Begin(), kernel.End()) };
 }
 
 template <typename TKernel>

@@ -33,7 +33,7 @@ LeastThatRoundsAbove(float threshold)
 }
 
 /** The least double that is above the threshold once it has been rounded to float. */
-double
+CudaImageFeatures_EXPORT double
 LeastThatRoundsAbove(double threshold);
 } // namespace itk::CudaFeatures::detail
 
