@@ -45,16 +45,19 @@ AnyKernel(Dice & dice)
   return kernel;
 }
 
-/** ITK's own algorithm for boxes fails on thin images, and for a box of one pixel. */
+/** ITK's quicker algorithms fail on thin images, and for a box of one pixel. */
 template <typename TFilter>
 void
 SetGreyKernel(TFilter & filter, const typename TFilter::KernelType & kernel)
 {
   filter.SetKernel(kernel);
   const auto size = filter.GetInput()->GetBufferedRegion().GetSize();
-  if (kernel.GetDecomposable() && (kernel.Size() == 1 || *std::min_element(size.begin(), size.end()) < 5))
+  // The gradient's inner filters cut the image into thin slabs, whatever the number of work units.
+  const bool isCut = kernel.GetDecomposable() &&
+                     std::is_same_v<TFilter, typename GreyGradient<typename TFilter::InputImageType>::CPUFilterType>;
+  if (isCut || kernel.Size() == 1 || *std::min_element(size.begin(), size.end()) < 5)
   {
-    filter.SetAlgorithm(TFilter::AlgorithmEnum::HISTO);
+    filter.SetAlgorithm(TFilter::AlgorithmEnum::BASIC);
   }
 }
 

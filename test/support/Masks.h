@@ -164,6 +164,8 @@ protected:
   {
     const auto reference = NewReference<TFilter>(input);
     const auto filter = NewFilter<TFilter>(input);
+    // With many threads ITK's components wait for a lock, and its grey boxes go wrong on thin slabs.
+    reference->SetNumberOfWorkUnits(1);
     configure(*reference);
     configure(*filter);
     reference->Update();

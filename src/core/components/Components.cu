@@ -25,16 +25,19 @@ struct CountRuns
   }
 };
 
-struct Plant
+/** Plants each node as a tree of its own, or points it to its root. Only the device knows how many there are. */
+struct VisitNodes
 {
   Forest forest;
+  Node   threads;
+  bool   plants;
 
   ITK_CUDA_FEATURES_HOST_DEVICE void
-  operator()(int word) const
+  operator()(int index) const
   {
-    for (Node node = forest.earlier[word], end = forest.earlier[word + 1]; node < end; ++node)
+    for (Node node = index, end = forest.earlier[forest.mask.Words()]; node < end; node += threads)
     {
-      forest.parents[node] = node;
+      plants ? void(forest.parents[node] = node) : forest.PointToRoot(node);
     }
   }
 };
@@ -48,8 +51,9 @@ struct JoinRuns
 
   /** Joins once for each stretch where the two rows touch, but not at the pixels that are `implied` by other joins. */
   ITK_CUDA_FEATURES_HOST_DEVICE void
-  JoinRow(const WordRuns & own, int word, const Place & place, int otherWord, Word implied, Word impliedAtCorners) const
+  JoinRow(const WordRuns & own, int word, const Place & place, int y, int z, Word implied, Word impliedAtCorners) const
   {
+    const int      otherWord = forest.mask.WordOf(place.x, y, z);
     const WordRuns other = forest.RunsOf(otherWord, place);
     const Word     contacts = own.bits & other.bits;
     ForEachBit(StartsOf(contacts, own.Continues() & other.Continues()) & ~implied,
@@ -61,7 +65,9 @@ struct JoinRuns
       const Word before = other.bits << 1 | forest.BitBefore(otherWord, place);
       const Word after = other.bits >> 1 | forest.BitAfter(otherWord, place) << (WordBits - 1);
       ForEachBit(alone & own.starts & before, [&](int bit) { forest.Join(own.At(bit), other.At(bit)); });
-      ForEachBit(alone & ends & after, [&](int bit) { forest.Join(own.At(bit), other.At(bit) + 1); });
+      // One join does for both corners where the row before theirs connects them.
+      const Word bridged = before & forest.mask.At(place.x, y - 1, z);
+      ForEachBit(alone & ends & after & ~bridged, [&](int bit) { forest.Join(own.At(bit), other.At(bit) + 1); });
     }
   }
 
@@ -100,15 +106,14 @@ struct JoinRuns
         implied = between | between << 1 | between >> 1;
         impliedAtCorners = between;
       }
-      JoinRow(own, word, place, mask.WordOf(place.x, place.y + dy, place.z + dz), implied, impliedAtCorners);
+      JoinRow(own, word, place, place.y + dy, place.z + dz, implied, impliedAtCorners);
     }
   }
 };
 
-struct Flatten
+struct CountRoots
 {
-  Forest forest;
-  /** This receives the number of roots that start in each word, unless it is null. */
+  Forest          forest;
   std::uint32_t * roots;
 
   ITK_CUDA_FEATURES_HOST_DEVICE void
@@ -118,12 +123,9 @@ struct Flatten
     const Node    end = forest.earlier[Min(word + 1, forest.mask.Words())];
     for (Node node = forest.earlier[word]; node < end; ++node)
     {
-      count += forest.PointToRoot(node);
+      count += forest.parents[node] == node;
     }
-    if (roots != nullptr)
-    {
-      roots[word] = count;
-    }
+    roots[word] = count;
   }
 };
 
@@ -131,7 +133,7 @@ struct Flatten
 class GrownForest : public Forest
 {
 public:
-  GrownForest(const Processor & processor, const Mask & of, bool fullyConnected, std::uint32_t * roots = nullptr)
+  GrownForest(const Processor & processor, const Mask & of, bool fullyConnected)
     : Forest{ of.bits, nullptr, nullptr }
     , m_Earlier(processor, mask.Words() + 1)
     , m_Parents(processor, CheckedCount(PixelCount({ DivideUp(mask.size[0], 2), mask.size[1], mask.size[2] }), "runs"))
@@ -140,16 +142,18 @@ public:
     parents = m_Parents.Get();
     const int       words = mask.Words();
     const Processor joiner = OneThreadOnHost(processor);
+    // Earlier nodes should come first, since they shorten the paths of later ones.
+    const Node threads = processor.executor != nullptr ? Min(words, MaskTuning::ThreadsOfADevice) : 1;
     ForEach(processor, words + 1, CountRuns{ *this });
     SumThoseBefore(processor, earlier, words + 1);
-    ForEach(processor, words, Plant{ *this });
+    ForEach(processor, threads, VisitNodes{ *this, threads, true });
     ForEach(joiner, words, JoinRuns{ *this, fullyConnected, false });
     if (mask.size[2] > 1)
     {
-      ForEach(joiner, words, Flatten{ *this, nullptr });
+      ForEach(processor, threads, VisitNodes{ *this, threads, false });
       ForEach(joiner, words, JoinRuns{ *this, fullyConnected, true });
     }
-    ForEach(joiner, words + 1, Flatten{ *this, roots });
+    ForEach(processor, threads, VisitNodes{ *this, threads, false });
   }
 
 private:
@@ -234,7 +238,7 @@ struct Labels
   }
 
   ITK_CUDA_FEATURES_HOST_DEVICE TRaw
-  operator()(const WordRuns & runs, const Place &, int bit) const
+  operator()(const WordRuns runs, int bit) const
   {
     const bool          isInside = (runs.bits >> bit & 1) != 0;
     const Node          parent = isInside ? forest.parents[runs.At(bit)] : Forest::Flag;
@@ -266,7 +270,8 @@ NumberComponents(const Processor &  processor,
 {
   const int                  words = mask.bits.Words();
   const Array<std::uint32_t> roots(processor, words + 1);
-  const GrownForest          forest(processor, mask, fullyConnected, roots.Get());
+  const GrownForest          forest(processor, mask, fullyConnected);
+  ForEach(processor, words + 1, CountRoots{ forest, roots.Get() });
   SumThoseBefore(processor, roots.Get(), words + 1);
   ForEach(processor, words, NumberRoots{ forest, roots.Get(), count });
   const auto real = background.As<double>();

@@ -108,7 +108,7 @@ struct Forest
   }
 
   /** Points a node to its root. Only one thread writes to each, and the others' progress shortens its path. */
-  ITK_CUDA_FEATURES_HOST_DEVICE bool
+  ITK_CUDA_FEATURES_HOST_DEVICE void
   PointToRoot(Node node) const
   {
     Node parent = parents[node];
@@ -116,7 +116,6 @@ struct Forest
     {
       parents[node] = parent = grandparent;
     }
-    return parent == node;
   }
 
   /** What the root of a node holds, once every node points to its root. */

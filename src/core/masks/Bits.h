@@ -182,10 +182,16 @@ struct Pixels
     data = static_cast<T *>(volume.data) + start[0] + start[1] * row + start[2] * slice;
   }
 
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE std::int64_t
+                                              OffsetOf(int x, int y, int z) const
+  {
+    return z * slice + y * row + x;
+  }
+
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE T *
   At(int x, int y, int z) const
   {
-    return data + (z * slice + y * row + x);
+    return data + OffsetOf(x, y, z);
   }
 
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE T *

@@ -27,14 +27,30 @@ __launch_bounds__(MaskTuning::Threads) EachIndexKernel(int count, const __grid_c
   }
 }
 
+/** What the lanes of a warp need to know of a word. One lane works it out for all. */
+template <typename TStep>
+struct PreparedWord
+{
+  decltype(std::declval<const TStep &>().Prepare(0, Place{})) state;
+  int                                                         lastBit;
+
+  /** Lanes past a row's end repeat its last pixel, since a branch would keep the loads from overlapping. */
+  __device__ auto
+  Apply(const TStep & step, int lane) const
+  {
+    return step(state, Min(lane, lastBit));
+  }
+};
+
 template <typename TTest>
 __global__ void
 __launch_bounds__(MaskTuning::Threads) TestPixelsKernel(const Bits mask, const TTest test)
 {
-  __shared__ Place places[MaskTuning::Threads];
-  const int        lane = static_cast<int>(threadIdx.x) % WordBits;
-  const Place      own = mask.PlaceOf(Min(ThreadIndex(), mask.Words() - 1));
-  places[threadIdx.x] = own;
+  __shared__ PreparedWord<TTest> words[MaskTuning::Threads];
+  const int                      lane = static_cast<int>(threadIdx.x) % WordBits;
+  const int                      word = Min(ThreadIndex(), mask.Words() - 1);
+  const Place                    place = mask.PlaceOf(word);
+  words[threadIdx.x] = { test.Prepare(word, place), place.count - 1 };
   __syncwarp();
   Word result = 0;
 #pragma unroll 1
@@ -44,20 +60,18 @@ __launch_bounds__(MaskTuning::Threads) TestPixelsKernel(const Bits mask, const T
 #pragma unroll
     for (int i = 0; i < TTest::WordsInFlight; ++i)
     {
-      // Lanes past a row's end repeat its last pixel, since a branch would keep the loads from overlapping.
-      const Place place = places[threadIdx.x - lane + first + i];
-      passed[i] = test(place, Min(lane, place.count - 1));
+      passed[i] = (words + (threadIdx.x - lane + first))[i].Apply(test, lane);
     }
 #pragma unroll
     for (int i = 0; i < TTest::WordsInFlight; ++i)
     {
-      const Word word = __ballot_sync(AllBits, passed[i]);
-      result = lane == first + i ? word : result;
+      const Word bits = __ballot_sync(AllBits, passed[i]);
+      result = lane - first == i ? bits : result;
     }
   }
-  if (ThreadIndex() < mask.Words())
+  if (word == ThreadIndex())
   {
-    mask.words[ThreadIndex()] = result & BitsUpTo(own.count - 1);
+    mask.words[word] = result & BitsUpTo(place.count - 1);
   }
 }
 
@@ -65,34 +79,37 @@ template <typename T, typename TSource>
 __global__ void
 __launch_bounds__(MaskTuning::Threads) WritePixelsKernel(const Rows rows, const Pixels<T> output, const TSource source)
 {
-  using State = decltype(source.Prepare(0, Place{}));
-  constexpr int    InFlight = MaskTuning::WordsInFlight;
-  __shared__ Place places[MaskTuning::Threads];
-  __shared__ State states[MaskTuning::Threads];
-  const int        lane = static_cast<int>(threadIdx.x) % WordBits;
-  const int        word = Min(ThreadIndex(), rows.Words() - 1);
-  places[threadIdx.x] = rows.PlaceOf(word);
-  states[threadIdx.x] = source.Prepare(word, places[threadIdx.x]);
-  __syncwarp();
-  const int words = rows.Words() - (ThreadIndex() - lane);
-#pragma unroll 1
-  for (int first = 0; first < Min(words, int{ WordBits }); first += InFlight)
+  struct alignas(16) Target
   {
-    T     values[InFlight];
-    Place held[InFlight];
+    T * pixels;
+    int count;
+  };
+  __shared__ PreparedWord<TSource> words[MaskTuning::Threads];
+  __shared__ Target                targets[MaskTuning::Threads];
+  const int                        lane = static_cast<int>(threadIdx.x) % WordBits;
+  const int                        word = Min(ThreadIndex(), rows.Words() - 1);
+  const Place                      place = rows.PlaceOf(word);
+  words[threadIdx.x] = { source.Prepare(word, place), place.count - 1 };
+  targets[threadIdx.x] = { output.At(place, 0), word == ThreadIndex() ? place.count : 0 };
+  __syncwarp();
+#pragma unroll 1
+  for (int first = 0; first < WordBits; first += MaskTuning::WordsInFlight)
+  {
+    const unsigned int slot = threadIdx.x - lane + first;
+    T                  values[MaskTuning::WordsInFlight];
 #pragma unroll
-    for (int i = 0; i < InFlight; ++i)
+    for (int i = 0; i < MaskTuning::WordsInFlight; ++i)
     {
-      const int slot = static_cast<int>(threadIdx.x) - lane + first + i;
-      held[i] = places[slot];
-      values[i] = source(states[slot], held[i], Min(lane, held[i].count - 1));
+      values[i] = (words + slot)[i].Apply(source, lane);
     }
 #pragma unroll
-    for (int i = 0; i < InFlight; ++i)
+    for (int i = 0; i < MaskTuning::WordsInFlight; ++i)
     {
-      if (lane < held[i].count && first + i < words)
+      if (const Target target = (targets + slot)[i]; lane < target.count)
       {
-        *output.At(held[i], lane) = values[i];
+        // A pointer that comes from shared memory could otherwise point there too.
+        __builtin_assume(__isGlobal(target.pixels));
+        target.pixels[lane] = values[i];
       }
     }
   }
@@ -163,7 +180,8 @@ MaskOfWords(const Processor & processor, const Box & box, const TMake & make)
   return mask;
 }
 
-/** Returns the pixels of `box` that pass `test(place, bit)`. TTest::WordsInFlight says how many tests overlap. */
+/** Returns the pixels of `box` that pass `test(state, bit)`, where the state is that which `test.Prepare(word, place)`
+ * returns for their word. TTest::WordsInFlight says how many tests overlap. */
 template <typename TTest>
 Mask
 MaskOfPixels(const Processor & processor, const Box & box, const TTest & test)
@@ -171,10 +189,11 @@ MaskOfPixels(const Processor & processor, const Box & box, const TTest & test)
   Mask       mask = AllocateMask(processor, box);
   const auto onHost = [&](int word) {
     const Place place = mask.bits.PlaceOf(word);
+    const auto  state = test.Prepare(word, place);
     Word        result = 0;
     for (int bit = 0; bit < place.count; ++bit)
     {
-      result |= Word{ test(place, bit) } << bit;
+      result |= Word{ test(state, bit) } << bit;
     }
     mask.bits.words[word] = result;
   };
@@ -182,8 +201,7 @@ MaskOfPixels(const Processor & processor, const Box & box, const TTest & test)
   return mask;
 }
 
-/** Gives each pixel of a volume of T the value `source(state, place, bit)`, where the state is that which
- * `source.Prepare(word, place)` returns for its word. */
+/** Gives each pixel of a volume of T the value `source(state, bit)`, with a state from `source.Prepare` likewise. */
 template <typename T, typename TSource>
 void
 WritePixels(const Processor & processor, const Volume & volume, const TSource & source)
@@ -195,7 +213,7 @@ WritePixels(const Processor & processor, const Volume & volume, const TSource & 
     const auto  state = source.Prepare(word, place);
     for (int bit = 0; bit < place.count; ++bit)
     {
-      *output.At(place, bit) = source(state, place, bit);
+      *output.At(place, bit) = source(state, bit);
     }
   };
   Dispatch(processor, rows.Words(), onHost, WritePixelsKernel<T, TSource>, rows, output, source);

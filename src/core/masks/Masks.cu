@@ -16,17 +16,23 @@ namespace
 template <typename T>
 struct IsInSet
 {
-  static constexpr int WordsInFlight = 2 * MaskTuning::WordsInFlight;
+  static constexpr int WordsInFlight = MaskTuning::WordsInFlight;
 
   Pixels<const T> input;
   T               lower;
   T               upper;
   bool            isComplement;
 
-  ITK_CUDA_FEATURES_HOST_DEVICE bool
-  operator()(const Place & place, int bit) const
+  ITK_CUDA_FEATURES_HOST_DEVICE std::int64_t
+                                Prepare(int, const Place & place) const
   {
-    const T value = *input.At(place, bit);
+    return input.OffsetOf(place.x, place.y, place.z);
+  }
+
+  ITK_CUDA_FEATURES_HOST_DEVICE bool
+  operator()(std::int64_t offset, int bit) const
+  {
+    const T value = input.data[offset + bit];
     if constexpr (IsReal<T>)
     {
       return (lower <= value && value <= upper) != isComplement;
@@ -79,10 +85,11 @@ template <typename TRaw>
 struct Painter
 {
   /** The two bits of a pixel number its layer from 1. */
-  struct alignas(8) Choice
+  struct alignas(16) Choice
   {
-    Word low;
-    Word high;
+    Word         low;
+    Word         high;
+    std::int64_t offsetInBase;
   };
 
   Vec<MaskView, MostLayers> masks;
@@ -97,13 +104,13 @@ struct Painter
     const Word first = masks[0](place);
     const Word second = masks[1](place) & ~first;
     const Word third = masks[2](place) & ~first & ~second;
-    return { first | third, second | third };
+    return { first | third, second | third, base.OffsetOf(place.x, place.y, place.z) };
   }
 
   ITK_CUDA_FEATURES_HOST_DEVICE TRaw
-  operator()(const Choice & choice, const Place & place, int bit) const
+  operator()(const Choice choice, int bit) const
   {
-    const TRaw below = hasBase ? *base.At(place, bit) : rest;
+    const TRaw below = hasBase ? base.data[choice.offsetInBase + bit] : rest;
     const bool low = (choice.low >> bit & 1) != 0;
     const bool high = (choice.high >> bit & 1) != 0;
     return high ? (low ? values[2] : values[1]) : (low ? values[0] : below);

@@ -16,6 +16,12 @@ struct Neighbors
   Rows            rows;
   bool            fullyConnected;
 
+  ITK_CUDA_FEATURES_HOST_DEVICE Place
+  Prepare(int, const Place & place) const
+  {
+    return place;
+  }
+
   /** Whether `test(value, x, y, z)` holds for any neighbour. It also gets the pixel itself, and some more than once. */
   template <typename TTest>
   ITK_CUDA_FEATURES_HOST_DEVICE bool

@@ -77,18 +77,28 @@ struct FramedKeys
   Order<Key> order;
   Key        boundary;
 
-  ITK_CUDA_FEATURES_HOST_DEVICE bool
+  /** The pixels of a word from `first` up to `end` lie in the image. */
+  struct alignas(16) Stretch
+  {
+    std::int64_t offset;
+    int          first;
+    int          end;
+  };
+
+  ITK_CUDA_FEATURES_HOST_DEVICE Stretch
   Prepare(int, const Place & place) const
   {
-    return image.Holds(0, place.y + start[1], place.z + start[2]);
+    const int x = place.x + start[0];
+    const int y = place.y + start[1];
+    const int z = place.z + start[2];
+    return { input.OffsetOf(x, y, z), -x, image.Holds(0, y, z) ? image.size[0] - x : -x };
   }
 
   ITK_CUDA_FEATURES_HOST_DEVICE Key
-  operator()(bool isRowInside, const Place & place, int bit) const
+  operator()(const Stretch stretch, int bit) const
   {
-    const int  x = place.x + bit + start[0];
-    const bool isInside = isRowInside && x >= 0 && x < image.size[0];
-    const Key  key = order.KeyOf(isInside ? *input.At(x, place.y + start[1], place.z + start[2]) : 0);
+    const bool isInside = bit >= stretch.first && bit < stretch.end;
+    const Key  key = order.KeyOf(isInside ? input.data[stretch.offset + bit] : 0);
     return isInside ? key : boundary;
   }
 };
@@ -148,6 +158,24 @@ struct GreatestKeys
     return std::int64_t{ WordBits } * rows.rowWords * DivideUp(rows.size[1], Height) * RoundUp(rows.size[2], depth);
   }
 
+  /** Reads more rows than the runs cover, which costs less than the checks would. Those reach no result. */
+  template <int VRows>
+  ITK_CUDA_FEATURES_HOST_DEVICE void
+  Combine(const TKey * own, int run, int end, TKey * window) const
+  {
+    const auto row = static_cast<int>(frame.row);
+    ITK_CUDA_FEATURES_KEEP_LOOP
+    for (; run < end; ++run)
+    {
+      const TKey * column = own + table.offsets[run];
+      ITK_CUDA_FEATURES_UNROLL
+      for (int i = 0; i < VRows; ++i)
+      {
+        window[i] = Max(window[i], column[std::int64_t{ row } * i]);
+      }
+    }
+  }
+
   ITK_CUDA_FEATURES_HOST_DEVICE void
   operator()(int index) const
   {
@@ -161,24 +189,18 @@ struct GreatestKeys
     {
       return;
     }
-    const int height = Min(rows.size[1] - y, int{ Height });
-    TKey      greatest[Height]{};
+    const int    height = Min(rows.size[1] - y, int{ Height });
+    const TKey * own = frame.At(x, y, z);
+    TKey         greatest[Height]{};
     for (int g = 0, run = 0; g < table.groupCount; ++g)
     {
       const RunTable::Group group = table.groups[g];
       TKey                  window[Window]{};
-      for (; run < group.end; ++run)
-      {
-        const TKey * column = frame.At(x, y, z) + table.offsets[run];
-        ITK_CUDA_FEATURES_UNROLL
-        for (int i = 0; i < Window; ++i)
-        {
-          if (i < height + group.last)
-          {
-            window[i] = Max(window[i], column[i * frame.row]);
-          }
-        }
-      }
+      constexpr int         Half = (Height + Window) / 2;
+      group.last == 0               ? Combine<Height>(own, run, group.end, window)
+              : Height + group.last <= Half ? Combine<Half>(own, run, group.end, window)
+                                            : Combine<Window>(own, run, group.end, window);
+      run = group.end;
       for (int step = 0; step < group.last; ++step)
       {
         ITK_CUDA_FEATURES_UNROLL
@@ -273,6 +295,17 @@ RunPass(const Processor &         processor,
   }
 }
 
+/** The memory goes on for the rows that a thread may read beyond the last. */
+template <typename TKey>
+Volume
+AllocateKeys(const Processor & processor, const Box & box)
+{
+  const Box all{ {}, { box.size[0], box.size[1] * box.size[2] + GreatestKeys<TKey>::Window, 1 } };
+  Volume    keys = Allocate(processor, all, { StoredTypeOf<TKey> });
+  keys.box = box;
+  return keys;
+}
+
 template <typename TRaw>
 void
 FindExtremes(const Processor &                processor,
@@ -288,7 +321,7 @@ FindExtremes(const Processor &                processor,
   const auto       keyOf = [&](const PixelValue & value) { return order.KeyOf(RawPixel<TRaw>(value, type)); };
   const Key        neutral = order.isReal ? keyOf(findsLeast ? HUGE_VAL : -HUGE_VAL) : 0;
 
-  Volume keys = Allocate(processor, Grown(output.box, parameters.element.radius), { StoredTypeOf<Key> });
+  Volume keys = AllocateKeys<Key>(processor, Grown(output.box, parameters.element.radius));
   WritePixels<Key>(processor,
                    keys,
                    FramedKeys<TRaw>{ { input, input.box },
@@ -296,7 +329,7 @@ FindExtremes(const Processor &                processor,
                                      Cast<int>(keys.box.RelativeTo(input.box.start).start),
                                      order,
                                      parameters.boundary ? keyOf(*parameters.boundary) : neutral });
-  Volume spare = passes.size() > 1 ? Allocate(processor, keys.box, keys.pixel) : Volume{};
+  Volume spare = passes.size() > 1 ? AllocateKeys<Key>(processor, keys.box) : Volume{};
   for (std::size_t i = 0; i + 1 < passes.size(); ++i)
   {
     const Extent & radius = passes[i].radius;
