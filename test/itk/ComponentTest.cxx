@@ -10,6 +10,13 @@ namespace
 template <typename TImage, typename TLabel = std::uint32_t>
 using Labeller = itk::CudaConnectedComponentImageFilter<TImage, Rebind<TImage, TLabel>>;
 
+std::vector<patterns::Mask>
+Winding(const cuda::Extent & size)
+{
+  return { patterns::Noise(size, patterns::FacePercolation), patterns::Noise(size, patterns::FullPercolation),
+           patterns::Noise(size, 1 - patterns::FacePercolation), patterns::Checkerboard(size), patterns::Spiral(size) };
+}
+
 class Components : public MaskTest
 {
 protected:
@@ -72,15 +79,10 @@ TEST_P(Components, RandomMasksEqualITK)
 
 TEST_P(Components, WindingMasksEqualITK)
 {
-  // On a GPU, many blocks must race for the same roots.
-  const cuda::Extent extent = GetParam() ? cuda::Extent{ 131, 90, 50 } : cuda::Extent{ 67, 20, 11 };
+  const cuda::Extent extent{ 67, 20, 11 };
   const auto         size = itk::MakeSize(extent[0], extent[1], extent[2]);
   Dice               dice(1);
-  for (const patterns::Mask & mask : { patterns::Noise(extent, patterns::FacePercolation),
-                                       patterns::Noise(extent, patterns::FullPercolation),
-                                       patterns::Noise(extent, 1 - patterns::FacePercolation),
-                                       patterns::Checkerboard(extent),
-                                       patterns::Spiral(extent) })
+  for (const patterns::Mask & mask : Winding(extent))
   {
     ExpectAllEqualITK<Shorts3D>(ImageOf<Shorts3D>(mask, size), false, dice);
     ExpectAllEqualITK<Shorts3D>(ImageOf<Shorts3D>(mask, size), true, dice);
@@ -105,6 +107,23 @@ TEST_P(Components, RegionalExtremaEqualITK)
 INSTANTIATE_ON_BOTH_PATHS(Components);
 
 using GPUComponents = GPUTest;
+
+// ITK would take minutes for these, so the reference is the same steps on one thread.
+TEST_F(GPUComponents, ThreadsThatRaceForRootsFindTheSameLabels)
+{
+  for (const patterns::Mask & mask : Winding({ 201, 150, 60 }))
+  {
+    const auto input = ImageOf<Bytes3D>(mask, { { 201, 150, 60 } });
+    const auto expected = EmptyImage<Rebind<Bytes3D, std::uint32_t>>({ { 201, 150, 60 } });
+    const auto filter = NewFilter<Labeller<Bytes3D>>(input);
+    for (const bool isFull : { false, true })
+    {
+      cuda::detail::Run(OnHost(), cuda::ConnectedComponentParameters{ isFull }, VolumeOf(*input), VolumeOf(*expected));
+      filter->SetFullyConnected(isFull);
+      EXPECT_TRUE(IsIdentical(SamplesOf(UpdateOnGPU(*filter)), SamplesOf(*expected)));
+    }
+  }
+}
 
 TEST_F(GPUComponents, MaskAndCountAreITKsThroughItsOwnClass)
 {

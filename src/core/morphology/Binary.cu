@@ -50,7 +50,8 @@ struct DilatedWord
         middle |= row[0];
         right |= row[1];
       }
-      for (int dx = group.first; dx <= group.last; ++dx)
+      const bool canAdd = (left | middle | right) != 0 && result != AllBits;
+      for (int dx = group.first; canAdd && dx <= group.last; ++dx)
       {
         result |= dx < 0 ? Straddling(left, middle, WordBits + dx) : Straddling(middle, right, dx);
       }
