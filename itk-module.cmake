@@ -21,8 +21,10 @@ itk_module(CudaImageFeatures
     ITKImageIntensity
     ITKImageLabel
     ITKMathematicalMorphology
+    ITKMetricsv4
     ITKPDEDeformableRegistration
     ITKRegionGrowing
+    ITKRegistrationMethodsv4
     ITKSmoothing
     ITKThresholding
     ITKTransform

@@ -7,7 +7,7 @@ include(GNUInstallDirs)
 function(cuda_features_read_dependencies)
   file(READ ${PROJECT_SOURCE_DIR}/itk-module.cmake declaration)
   string(REGEX MATCH " DEPENDS(.*)TEST_DEPENDS" _ "${declaration}")
-  string(REGEX MATCHALL "ITK[A-Za-z]+" modules "${CMAKE_MATCH_1}")
+  string(REGEX MATCHALL "ITK[A-Za-z0-9]+" modules "${CMAKE_MATCH_1}")
   set(CudaImageFeatures_ITK_MODULES ${modules} PARENT_SCOPE)
 endfunction()
 

@@ -9,6 +9,7 @@ cuda_features_add_family(Base SOURCES
   execution/JobPlan.cxx
   execution/Lane.cxx
   execution/Pieces.cxx
+  execution/Processing.cxx
   execution/Resources.cxx
   execution/StreamExecutor.cxx
   execution/ThreadedExecutor.cxx
@@ -82,7 +83,14 @@ cuda_features_add_family(Resampling SOURCES
 cuda_features_add_family(Separable SOURCES separable/Taps.cxx STENCILS separable/Convolution.cu)
 cuda_features_add_family(Sharpening SOURCES sharpening/Sharpening.cu USES Gaussian Laplacian)
 if(NOT CudaImageFeatures_PYTHON_ONLY)
+  cuda_features_add_family(Metric SOURCES
+    metric/Images.cu
+    metric/LinearMetric.cu
+    metric/Mattes.cu
+    metric/NeighborhoodCorrelation.cu
+    metric/Similarity.cu)
   cuda_features_add_family(Shrink SOURCES shrink/Shrink.cu)
+  cuda_features_add_family(SyN SOURCES syn/Fields.cu syn/Level.cu syn/SyN.cxx USES Gaussian Metric)
 endif()
 cuda_features_add_family(Sobel SOURCES stencil/ShearedSobel.cu OPERATOR SobelOperator)
 cuda_features_add_family(StructureTensor SOURCES structure/StructureTensor.cu USES Gaussian)
@@ -103,6 +111,7 @@ if(CudaImageFeatures_BUILD_FILTERS)
     itk/Work.cxx
     USES Base)
   cuda_features_add_part(filter_contents LinkedITK itk/DiscreteKernels.cxx itk/LinkedITK.cxx USES Separable)
+  cuda_features_add_part(filter_contents StepDriver itk/StepDriver.cxx USES Driver LinkedITK SyN Transforms)
   cuda_features_add_part(filter_contents Transforms itk/Interpolators.cxx itk/Transforms.cxx USES Driver Resampling)
   if(CudaImageFeatures_BUILD_FACTORY)
     cuda_features_add_part(factory_contents Entries

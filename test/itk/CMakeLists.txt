@@ -28,6 +28,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   InterpolatorTest.cxx
   LargeTest.cxx
   LocalErrorTest.cxx
+  MetricTest.cxx
   MorphologyTest.cxx
   NeighborhoodTest.cxx
   OneResultTest.cxx
@@ -40,6 +41,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   ResampleTest.cxx
   ShrinkTest.cxx
   SmoothingTest.cxx
+  SyNTest.cxx
   TransferTest.cxx
   TransformTest.cxx
   VectorFieldTest.cxx

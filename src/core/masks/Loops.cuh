@@ -2,31 +2,14 @@
 #ifndef CudaImageFeatures_src_masks_Loops_cuh
 #define CudaImageFeatures_src_masks_Loops_cuh
 
-#include "CudaImageFeatures/detail/Launch.cuh"
+#include "core/execution/ForEach.cuh"
 #include "core/masks/Steps.h"
 #include "core/masks/Tuning.h"
 
-// The three shapes that a step has: over indices, from pixels to bits, and from words to pixels. A step is a functor
-// for both the GPU and the CPU. In the last two a warp takes 32 words, and then goes through them with a lane for each
-// pixel.
+// The steps from pixels to bits, and from words to pixels. A warp takes 32 words, and then goes through them with a
+// lane for each pixel.
 namespace itk::CudaFeatures::detail
 {
-__device__ __forceinline__ int
-ThreadIndex()
-{
-  return static_cast<int>(blockIdx.x) * MaskTuning::Threads + static_cast<int>(threadIdx.x);
-}
-
-template <typename TStep>
-__global__ void
-__launch_bounds__(MaskTuning::Threads) EachIndexKernel(int count, const __grid_constant__ TStep step)
-{
-  if (const int index = ThreadIndex(); index < count)
-  {
-    step(index);
-  }
-}
-
 /** What the lanes of a warp need to know of a word. One lane works it out for all. */
 template <typename TStep>
 struct PreparedWord
@@ -44,9 +27,9 @@ struct PreparedWord
 
 template <typename TTest>
 __global__ void
-__launch_bounds__(MaskTuning::Threads) TestPixelsKernel(const Bits mask, const TTest test)
+__launch_bounds__(StepThreads) TestPixelsKernel(const Bits mask, const TTest test)
 {
-  __shared__ PreparedWord<TTest> words[MaskTuning::Threads];
+  __shared__ PreparedWord<TTest> words[StepThreads];
   const int                      lane = static_cast<int>(threadIdx.x) % WordBits;
   const int                      word = Min(ThreadIndex(), mask.Words() - 1);
   const Place                    place = mask.PlaceOf(word);
@@ -77,15 +60,15 @@ __launch_bounds__(MaskTuning::Threads) TestPixelsKernel(const Bits mask, const T
 
 template <typename T, typename TSource>
 __global__ void
-__launch_bounds__(MaskTuning::Threads) WritePixelsKernel(const Rows rows, const Pixels<T> output, const TSource source)
+__launch_bounds__(StepThreads) WritePixelsKernel(const Rows rows, const Pixels<T> output, const TSource source)
 {
   struct alignas(16) Target
   {
     T * pixels;
     int count;
   };
-  __shared__ PreparedWord<TSource> words[MaskTuning::Threads];
-  __shared__ Target                targets[MaskTuning::Threads];
+  __shared__ PreparedWord<TSource> words[StepThreads];
+  __shared__ Target                targets[StepThreads];
   const int                        lane = static_cast<int>(threadIdx.x) % WordBits;
   const int                        word = Min(ThreadIndex(), rows.Words() - 1);
   const Place                      place = rows.PlaceOf(word);
@@ -113,40 +96,6 @@ __launch_bounds__(MaskTuning::Threads) WritePixelsKernel(const Rows rows, const 
       }
     }
   }
-}
-
-/** Queues `kernel` with a thread for each index on a GPU, and calls `onHost` with each index on the CPU. */
-template <typename TOnHost, typename... TParameters>
-void
-Dispatch(const Processor & processor,
-         int               count,
-         const TOnHost &   onHost,
-         void (*kernel)(TParameters...),
-         const typename std::decay<TParameters>::type &... arguments)
-{
-  if (processor.executor != nullptr)
-  {
-    processor.executor->Queue([&](Stream stream) {
-      LaunchKernel(kernel, DivideUp(count, MaskTuning::Threads), MaskTuning::Threads, 0, stream, arguments...);
-    });
-    return;
-  }
-  processor.loop(DivideUp(count, MaskTuning::IndicesOfATask), [&](std::int64_t task) {
-    const int first = static_cast<int>(task) * MaskTuning::IndicesOfATask;
-    for (int index = first; index < Min(first + MaskTuning::IndicesOfATask, count); ++index)
-    {
-      onHost(index);
-    }
-  });
-}
-
-/** Calls `step(index)` for each index below the count, in any order. */
-template <typename TStep>
-void
-ForEach(const Processor & processor, std::int64_t count, const TStep & step)
-{
-  const int checked = CheckedCount(count, "threads");
-  Dispatch(processor, checked, step, EachIndexKernel<TStep>, checked, step);
 }
 
 template <typename TMake>

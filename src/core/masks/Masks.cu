@@ -117,13 +117,13 @@ struct Painter
   }
 };
 
-constexpr int SumsOfABlock = MaskTuning::Threads * MaskTuning::SumsOfAThread;
+constexpr int SumsOfABlock = StepThreads * MaskTuning::SumsOfAThread;
 
 /** Sums within each block, and gives the block's total. */
 __global__ void
-__launch_bounds__(MaskTuning::Threads) SumWithinBlocksKernel(std::uint32_t * values, int count, std::uint32_t * totals)
+__launch_bounds__(StepThreads) SumWithinBlocksKernel(std::uint32_t * values, int count, std::uint32_t * totals)
 {
-  using Scan = cub::BlockScan<std::uint32_t, MaskTuning::Threads>;
+  using Scan = cub::BlockScan<std::uint32_t, StepThreads>;
   __shared__ Scan::TempStorage storage;
   const int                    first = ThreadIndex() * MaskTuning::SumsOfAThread;
   std::uint32_t                own[MaskTuning::SumsOfAThread];
@@ -239,7 +239,7 @@ SumThoseBefore(const Processor & processor, std::uint32_t * values, int count)
   const int                  blocks = DivideUp(count, SumsOfABlock);
   const Array<std::uint32_t> totals(processor, blocks);
   processor.executor->Queue([&](Stream stream) {
-    LaunchKernel(SumWithinBlocksKernel, blocks, MaskTuning::Threads, 0, stream, values, count, totals.Get());
+    LaunchKernel(SumWithinBlocksKernel, blocks, StepThreads, 0, stream, values, count, totals.Get());
   });
   if (blocks > 1)
   {

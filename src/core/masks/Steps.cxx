@@ -5,7 +5,6 @@
 #include "core/execution/StreamExecutor.h"
 #include "core/masks/Tuning.h"
 
-#include <cstring>
 #include <limits>
 
 namespace itk::CudaFeatures::detail
@@ -88,38 +87,6 @@ RunWhole(const Processor & processor, const std::vector<Volume> & inputs, const 
   RunAsJob(processor, job, steps);
 }
 
-Volume
-Allocate(const Processor & processor, const Box & box, const PixelFormat & pixel)
-{
-  return processor.executor != nullptr ? processor.executor->Allocate(box, pixel) : MakeHostVolume(box, pixel);
-}
-
-void
-CopyOut(const Processor & processor, const void * from, std::size_t count, void * to, Residence residence)
-{
-  if (processor.executor == nullptr)
-  {
-    std::memcpy(to, from, count);
-    return;
-  }
-  const Box         box{ {}, { static_cast<std::int64_t>(count), 1, 1 } };
-  const PixelFormat bytes{ ScalarTypeOf<std::uint8_t> };
-  processor.executor->Copy({ const_cast<void *>(from), box, bytes, Residence::Device }, { to, box, bytes, residence });
-}
-
-int
-CheckedCount(std::int64_t count, const char * what)
-{
-  // The margin leaves room for the last block of threads and for the words around a row.
-  constexpr std::int64_t Most = std::numeric_limits<int>::max() - (1 << 16);
-  if (count > Most)
-  {
-    throw UnavailableError("The image is too large: it needs " + std::to_string(count) + ' ' + what +
-                           ", and the kernels can count " + std::to_string(Most) + '.');
-  }
-  return static_cast<int>(count);
-}
-
 Rows
 RowsOf(const Box & box)
 {
@@ -146,20 +113,5 @@ Grown(const Box & box, const Extent & radius)
     grown.size[axis] += 2 * radius[axis];
   }
   return grown;
-}
-
-Processor
-OneThreadOnHost(const Processor & processor)
-{
-  if (processor.executor != nullptr)
-  {
-    return processor;
-  }
-  return Processor([](std::int64_t count, const std::function<void(std::int64_t)> & task) {
-    for (std::int64_t index = 0; index < count; ++index)
-    {
-      task(index);
-    }
-  });
 }
 } // namespace itk::CudaFeatures::detail

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "itkCudaFeatures/detail/StepDriver.h"
+
+#include "CudaImageFeatures/detail/Device.h"
+#include "CudaImageFeatures/detail/ThreadedExecutor.h"
+#include "itkCudaFeatures/detail/Work.h"
+#include "itkMultiThreaderBase.h"
+
+#include <atomic>
+
+namespace itk::CudaFeatures::detail
+{
+namespace
+{
+std::atomic<bool> simulatesGPU{ false };
+
+void
+ParallelFor(std::int64_t count, const std::function<void(std::int64_t)> & work)
+{
+  MultiThreaderBase::New()->ParallelizeArray(
+    0, count, [&work](SizeValueType index) { work(static_cast<std::int64_t>(index)); }, nullptr);
+}
+
+/** Runs on the current device. */
+void
+RunWithThreads(const StepDriver::Steps & steps)
+{
+  const auto threads = static_cast<int>(MultiThreaderBase::GetGlobalDefaultNumberOfThreads());
+  steps(ThreadedExecutor({ threads, ParallelFor, [](double) {} }));
+}
+
+void
+WithErrorsOfITK(const Object & owner, const std::function<void()> & action)
+try
+{
+  action();
+}
+catch (const Error & error)
+{
+  throw ExceptionObject(__FILE__, __LINE__, std::string(owner.GetNameOfClass()) + ": " + error.what(), ITK_LOCATION);
+}
+} // namespace
+
+class StepDriver::TaskWork final : public Work
+{
+public:
+  TaskWork(StepDriver & driver, const Task & task)
+    : m_Driver(driver)
+    , m_Task(task)
+  {}
+
+  [[nodiscard]] std::string
+  WhyDataNeedsCPU() const override
+  {
+    return m_Task.refusal;
+  }
+
+  void
+  RunOnGPU(int device) override
+  {
+    m_Driver.m_Holder = device;
+    RunWithThreads(m_Task.onGPU);
+  }
+
+  void
+  RunOnCPU() override
+  {
+    m_Task.onCPU();
+  }
+
+private:
+  StepDriver & m_Driver;
+  const Task & m_Task;
+};
+
+void
+StepDriver::Run(const Task & task)
+{
+  ranOnGPU = false;
+  if (simulatesGPU && gpuEnabled && task.refusal.empty())
+  {
+    Resume(task.onGPU);
+    ranOnGPU = true;
+    return;
+  }
+  WithErrorsOfITK(m_Owner, [&] {
+    TaskWork work(*this, task);
+    ranOnGPU = RunOnGPUOrCPU(work, typeid(m_Owner), gpuEnabled, m_Holder != CurrentDevice ? m_Holder : device);
+  });
+}
+
+void
+StepDriver::Resume(const Steps & steps) const
+{
+  WithErrorsOfITK(m_Owner, [&] {
+    if (simulatesGPU)
+    {
+      steps(Processor(ParallelFor));
+      return;
+    }
+    const DeviceScope scope(m_Holder);
+    RunWithThreads(steps);
+  });
+}
+
+void
+StepDriver::SimulateGPU(bool simulates)
+{
+  simulatesGPU = simulates;
+}
+} // namespace itk::CudaFeatures::detail
