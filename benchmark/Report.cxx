@@ -167,6 +167,7 @@ main(int argc, char ** argv)
 #ifdef HAS_FACTORY
     bench::AddRegistrationBenchmarks();
     bench::AddSegmentationBenchmarks();
+    bench::AddSyNBenchmarks();
     bench::AddBiasBenchmarks();
 #endif
     bench::TableReporter reporter;

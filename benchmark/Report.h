@@ -62,6 +62,8 @@ void
 AddRegistrationBenchmarks();
 void
 AddSegmentationBenchmarks();
+void
+AddSyNBenchmarks();
 } // namespace bench
 
 #endif

@@ -62,6 +62,7 @@ if(CudaImageFeatures_BUILD_FACTORY)
   cuda_features_add_tests(CudaImageFeaturesFactoryTests
     FactoryTest.cxx
     RegistrationFactoryTest.cxx
+    WholeRegistrationTest.cxx
   )
   target_link_libraries(CudaImageFeaturesFactoryTests PRIVATE CudaImageFeaturesFilterTestSupport)
 endif()

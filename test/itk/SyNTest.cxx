@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "factory/SmoothingEntries.h"
+#include "itkIndexRange.h"
 #include "itkShrinkImageFilter.h"
 #include "support/Messages.h"
 #include "support/Registrations.h"
@@ -302,6 +304,46 @@ TEST_F(GPUSyN, GaussianGradientsEqualITK)
   const auto smoothly = [](auto & problem) { problem.metric->SetUseMovingImageGradientFilter(true); };
   ExpectEqualsITK<Double3D>(Metric::MeanSquares, { 2 }, smoothly);
   ExpectEqualsITK<Float2D>(Metric::Neighborhoods, { 2 }, smoothly);
+}
+
+// The correlation ignores contrast, so it amplifies what the smoothing of a level leaves in an empty background.
+TEST_F(GPUSyN, TailsOfTheRecursiveGaussianAreRightToTheirOwnSize)
+{
+  using Smoothing = itk::CudaSmoothingRecursiveGaussianImageFilter<Double3D, Double3D>;
+  const auto image = CenteredImage<Double3D>({ { 90, 75, 70 } });
+  image->SetSpacing(1);
+  const auto middle = image->TransformIndexToPhysicalPoint<double>(CenterOf(*image));
+  Paint(*image, [&](const auto & point) {
+    return point.EuclideanDistanceTo(middle) < 11 ? 0.7 + 0.3 * std::sin(point[0]) : 0;
+  });
+  for (const double sigma : { 1, 2, 3 })
+  {
+    const auto filter = NewFilter<Smoothing>(image);
+    const auto reference = NewReference<Smoothing>(image);
+    filter->SetSigma(sigma);
+    reference->SetSigma(sigma);
+    reference->Update();
+    const Samples found = SamplesOf(UpdateOnGPU(*filter));
+    const Samples wanted = SamplesOf(*reference->GetOutput());
+    // The tails pass through 0, so their size is the largest in a cube of the correlation's size. Below 1e-10 they are
+    // too faint for it.
+    double worst = 0;
+    for (auto cube = Double3D::RegionType(CenterOf(*image), { { 5, 5, 5 } });
+         image->GetBufferedRegion().IsInside(cube);)
+    {
+      double error = 0;
+      double size = 1e-10;
+      for (const auto & index : itk::ImageRegionIndexRange<3>(cube))
+      {
+        const auto i = static_cast<std::size_t>(image->ComputeOffset(index));
+        error = std::max(error, std::abs(found[i] - wanted[i]));
+        size = std::max(size, std::abs(wanted[i]));
+      }
+      worst = std::max(worst, error / size);
+      cube.SetIndex(cube.GetIndex() + itk::Offset<3>{ { 1, -1, cube.GetIndex(0) % 2 } });
+    }
+    EXPECT_LE(worst, 1e-5) << sigma;
+  }
 }
 
 TEST_F(GPUSyN, ALevelThatDoesNotFitRunsOnTheCPU)
