@@ -81,8 +81,8 @@ Run(const Executor &                  executor,
     LabelRow *                        rows = nullptr,
     std::uint32_t *                   count = nullptr);
 
-// The next three wait for the device, with either executor. Where there are more than `mostLabels` labels, they write
-// nothing and return nothing.
+// The rest wait for the device, with either executor. Where there are more than `mostLabels` labels, they write nothing
+// and return nothing.
 
 struct RelabeledObjects
 {
@@ -102,6 +102,16 @@ CudaImageFeatures_EXPORT std::optional<std::vector<LabelRow>>
                                        const Volume &                    labels,
                                        const Volume &                    intensities,
                                        const Box &                       region);
+
+/** Returns a histogram for each of the `labelCount` labels that MeasureLabels has found, one after the other. There is
+ * one more edge than there are bins. Pixels outside the edges are left out, and so is NaN. */
+CudaImageFeatures_EXPORT std::vector<std::uint64_t>
+                         CountInLabels(const Executor &            executor,
+                                       const std::vector<double> & edges,
+                                       std::size_t                 labelCount,
+                                       const Volume &              labels,
+                                       const Volume &              intensities,
+                                       const Box &                 region);
 
 struct OverlapParameters
 {
@@ -161,7 +171,7 @@ LaunchRelabel(const RelabelParameters &       parameters,
 /** Queues the measurement on `stream`, over pixels and results that are on the current device.
  *
  * `intensities` has the size of `labels`, or is null. `rows` has room for `mostLabels`. `*count` receives the number of
- * labels; if that is greater, no row is written. ScratchBytes takes the labels, and then any intensities.
+ * labels; if that is greater, the rows mean nothing. ScratchBytes takes the labels, and then any intensities.
  * \throws UnavailableError past a limit of the kernels, and Error for a bad argument or a CUDA failure. */
 template <typename TLabel, typename TIntensity = float>
 void

@@ -12,11 +12,20 @@
 // value out, as it must for NaN.
 namespace itk::CudaFeatures::detail
 {
-template <typename TOperator>
+/** Puts all pixels into one histogram. Other groupings move the bins of a thread's pixels, or leave some out. */
+struct Ungrouped
+{
+  __device__ void
+  operator()(std::int64_t /*first*/, int /*count*/, Vec<int, HistogramTuning::Loads> & /*bins*/) const
+  {}
+};
+
+template <typename TOperator, typename TGrouping>
 __global__ void
 __launch_bounds__(HistogramTuning::Threads) CountKernel(const TypedArray pixels,
                                                         std::int64_t     count,
                                                         const TOperator  given,
+                                                        const TGrouping  regroup,
                                                         int              sharedBins,
                                                         std::uint64_t *  counts)
 {
@@ -32,6 +41,16 @@ __launch_bounds__(HistogramTuning::Threads) CountKernel(const TypedArray pixels,
 
   constexpr std::int64_t Stretch = Tuning::Threads * Tuning::Loads;
   const auto             binOf = Resolve(given);
+  // The bins beyond shared memory get one addition for each run, or a plateau would queue at one address.
+  int          farBin = 0;
+  unsigned int farCount = 0;
+  const auto   endRun = [&] {
+    if (farCount > 0)
+    {
+      atomicAdd(total + farBin, farCount);
+    }
+    farCount = 0;
+  };
   for (std::int64_t first = blockIdx.x * Stretch + threadIdx.x; first < count; first += gridDim.x * Stretch)
   {
     const auto left = static_cast<int>(Min(count - first, Stretch));
@@ -43,13 +62,24 @@ __launch_bounds__(HistogramTuning::Threads) CountKernel(const TypedArray pixels,
         values[i] = i * Tuning::Threads < left ? static_cast<Real>(data[first + i * Tuning::Threads]) : Real{ NAN };
       }
     });
+    Vec<int, Tuning::Loads> bins;
     ITK_CUDA_FEATURES_UNROLL
-    for (const Real value : values)
+    for (int i = 0; i < Tuning::Loads; ++i)
     {
-      const int bin = binOf(value);
+      bins[i] = binOf(values[i]);
+    }
+    regroup(first, DivideUp(left, Tuning::Threads), bins);
+    ITK_CUDA_FEATURES_UNROLL
+    for (const int bin : bins.values)
+    {
       if (bin >= sharedBins)
       {
-        atomicAdd(total + bin, 1);
+        if (bin != farBin)
+        {
+          endRun();
+          farBin = bin;
+        }
+        ++farCount;
       }
       else if (bin >= 0)
       {
@@ -57,6 +87,7 @@ __launch_bounds__(HistogramTuning::Threads) CountKernel(const TypedArray pixels,
       }
     }
   }
+  endRun();
 
   __syncthreads();
   for (int bin = threadIdx.x; bin < sharedBins; bin += Tuning::Threads)
@@ -68,12 +99,38 @@ __launch_bounds__(HistogramTuning::Threads) CountKernel(const TypedArray pixels,
   }
 }
 
+/** Adds the pixels of a piece to the `bins` of `counts`. */
+template <typename TOperator, typename TGrouping = Ungrouped>
+void
+LaunchCount(const Piece &      piece,
+            const TypedArray & pixels,
+            const TOperator &  binOf,
+            int                bins,
+            std::uint64_t *    counts,
+            const TGrouping &  regroup = {})
+{
+  using Tuning = HistogramTuning;
+  const std::int64_t count = PixelCount(piece.region.size);
+  const std::int64_t stretches = DivideUp<std::int64_t>(count, Tuning::Threads * Tuning::Loads);
+  const int          sharedBins = Min(bins, Tuning::MostSharedBins);
+  LaunchKernel(CountKernel<TOperator, TGrouping>,
+               static_cast<unsigned int>(Min<std::int64_t>(stretches, Tuning::MostBlocks)),
+               Tuning::Threads,
+               sharedBins * sizeof(unsigned int),
+               piece.stream,
+               pixels,
+               count,
+               binOf,
+               regroup,
+               sharedBins,
+               counts);
+}
+
 /** Gives `counts`, on the device, the number of pixels of `image` in each of the operator's `bins`. */
 template <typename TOperator>
 void
 CountPixels(const Executor & executor, const TOperator & binOf, const Volume & image, int bins, std::uint64_t * counts)
 {
-  using Tuning = HistogramTuning;
   executor.Queue(
     [&](Stream stream) { CheckStatus(cudaMemsetAsync(counts, 0, bins * sizeof(*counts), stream), "cudaMemsetAsync"); });
   Job job;
@@ -81,19 +138,7 @@ CountPixels(const Executor & executor, const TOperator & binOf, const Volume & i
   job.inputs = { image };
   job.share = 0;
   job.compute = [&](const Piece & piece) {
-    const std::int64_t count = PixelCount(piece.region.size);
-    const std::int64_t stretches = DivideUp<std::int64_t>(count, Tuning::Threads * Tuning::Loads);
-    const int          sharedBins = Min(bins, Tuning::MostSharedBins);
-    LaunchKernel(CountKernel<TOperator>,
-                 static_cast<unsigned int>(Min<std::int64_t>(stretches, Tuning::MostBlocks)),
-                 Tuning::Threads,
-                 sharedBins * sizeof(unsigned int),
-                 piece.stream,
-                 { piece.inputs[0], image.pixel.type },
-                 count,
-                 binOf,
-                 sharedBins,
-                 counts);
+    LaunchCount(piece, { piece.inputs[0], image.pixel.type }, binOf, bins, counts);
   };
   executor.Run(job);
 }

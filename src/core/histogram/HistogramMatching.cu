@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/HistogramMatching.h"
 #include "CudaImageFeatures/detail/FloatPair.h"
+#include "core/execution/Arrays.h"
 #include "core/execution/Reduction.cuh"
 #include "core/histogram/Counting.cuh"
 #include "core/histogram/Landmarks.h"
@@ -59,24 +60,6 @@ Summarize(const Executor & executor, const Volume & image, Summary * summary)
   rows.box = { {}, { image.box.size[0], image.box.size[1] * image.box.size[2], 1 } };
   VisitScalarType(image.pixel.type,
                   [&](auto zero) { Reduce(executor, SummaryReduction<decltype(zero)>{}, rows, rows.box, summary); });
-}
-
-template <typename T>
-Volume
-ArrayAt(T * values, std::size_t count, Residence residence)
-{
-  return {
-    values, { {}, { static_cast<std::int64_t>(count), 1, 1 } }, { ScalarTypeOf<std::uint8_t>, sizeof(T) }, residence
-  };
-}
-
-template <typename T>
-std::vector<T>
-Downloaded(const Executor & executor, T * onDevice, std::size_t count)
-{
-  std::vector<T> values(count);
-  executor.Copy(ArrayAt(onDevice, count, Residence::Device), ArrayAt(values.data(), count, Residence::Host));
-  return values;
 }
 
 /** Makes the histogram of an image, for its `landmarks` on the device and for `onHost`. Either may be null. */
@@ -169,8 +152,7 @@ Run(const Executor &                    executor,
   }
   else if (exchange != nullptr && exchange->referenceLandmarks.size() == static_cast<std::size_t>(count))
   {
-    executor.Copy(ArrayAt(exchange->referenceLandmarks.data(), count, Residence::Host),
-                  ArrayAt(ofReference.Get(), count, Residence::Device));
+    Upload(executor, exchange->referenceLandmarks, ofReference.Get());
   }
   else
   {
