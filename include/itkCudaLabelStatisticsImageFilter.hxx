@@ -2,6 +2,8 @@
 #ifndef itkCudaLabelStatisticsImageFilter_hxx
 #define itkCudaLabelStatisticsImageFilter_hxx
 
+#include "itkImageAlgorithm.h"
+
 #include <algorithm>
 
 namespace itk
@@ -100,8 +102,16 @@ CudaLabelStatisticsImageFilter<TInputImage, TLabelImage>::GenerateDataOnCPU()
   const RegionType & region = this->GetCurrentRegion();
   const auto         partOf = [&region](const auto * image) {
     const auto part = std::decay_t<decltype(*image)>::New();
-    part->Graft(image);
-    part->SetLargestPossibleRegion(region);
+    if (image->GetBufferedRegion() == region)
+    {
+      part->Graft(image);
+      return part;
+    }
+    // ITK takes all the buffer of an image that has no source.
+    part->CopyInformation(image);
+    part->SetRegions(region);
+    part->Allocate();
+    ImageAlgorithm::Copy(image, part.GetPointer(), region, region);
     return part;
   };
   const auto filter = CPUFilterType::New();
