@@ -170,7 +170,7 @@ LaunchRelabel(const RelabelParameters &       parameters,
 
 /** Queues the measurement on `stream`, over pixels and results that are on the current device.
  *
- * `intensities` has the size of `labels`, or is null. `rows` has room for `mostLabels`. `*count` receives the number of
+ * `intensities` has the size of `labels`, or is `{}`. `rows` has room for `mostLabels`. `*count` receives the number of
  * labels; if that is greater, the rows mean nothing. ScratchBytes takes the labels, and then any intensities.
  * \throws UnavailableError past a limit of the kernels, and Error for a bad argument or a CUDA failure. */
 template <typename TLabel, typename TIntensity = float>

@@ -69,7 +69,7 @@ Run(const Executor &                     executor,
 } // namespace detail
 
 /** The same as LaunchFilter, but within a mask of the input's size, and `*threshold` on the device receives the
- * threshold. `mask` or `output` may be null. The scratch is that of LaunchFilter. */
+ * threshold. Pass `{}` to leave `mask` or `output` out. The scratch is that of LaunchFilter. */
 template <typename TInput, typename TOutput = std::uint8_t, typename TMask = std::uint8_t>
 void
 LaunchOtsu(const OtsuParameters &          parameters,

@@ -342,6 +342,27 @@ TEST_F(GPUTallies, RelabellingReportsWhatDoesNotFit)
   EXPECT_EQ(output.Get(), expected);
 }
 
+TEST_F(GPUTallies, TablesNeedNoIntensitiesAndCanBeAwaitedOnTheCallersStream)
+{
+  const auto                            labels = Labels<std::int16_t>({ -2, 0, 7 }, 90);
+  const DeviceArray                     input(labels);
+  const cuda::LabelStatisticsParameters parameters{ 10 };
+  const auto                            rows = Results<cuda::LabelRow>(parameters.mostLabels);
+  const auto                            count = Results<std::uint32_t>();
+  const DeviceArray<char>               scratch(1 << 20);
+  LaunchLabelStatistics(parameters, ViewOf(input), {}, rows.Data(), count.Data(), scratch.AsScratch());
+  EXPECT_EQ(count.Get().front(), 3U);
+  EXPECT_EQ(rows.Get()[2].pixels.count, std::count(labels.begin(), labels.end(), 7));
+
+  const Volume                               volume = cuda::detail::DeviceArgument(ViewOf(input), "labels");
+  std::optional<std::vector<cuda::LabelRow>> awaited;
+  cuda::detail::RunOnStream(scratch.AsScratch(), nullptr, [&](const auto & executor) {
+    awaited = MeasureLabels(executor, parameters, volume, {}, volume.box);
+  });
+  ASSERT_EQ(awaited.value().size(), 3U);
+  EXPECT_EQ(awaited->back().pixels.count, rows.Get()[2].pixels.count);
+}
+
 TEST_F(GPUTallies, OverlapsAreCountedAcrossTypes)
 {
   const auto                                          first = Labels<std::int16_t>({ -2, 0, 1, 7 }, 90);
@@ -375,8 +396,10 @@ TEST_F(GPUTallies, OtsuIsExactForIntegers)
   expectExact(TwoPeaks<std::int16_t>(-900, 40));
   expectExact(TwoPeaks<std::uint16_t>(20'000, 42'000));
   expectExact(TwoPeaks<std::uint32_t>(4e9, 4e9 + 5000));
-  const auto shorts = TwoPeaks<std::int16_t>(-900, 40);
+  auto shorts = TwoPeaks<std::int16_t>(-900, 40);
   expectExact(std::vector<float>(shorts.begin(), shorts.end()));
+  std::fill_n(shorts.begin(), 3, -32768);
+  expectExact(shorts);
 }
 
 TEST_F(GPUTallies, OtsuCountsTheFinitePixelsWithinTheMask)

@@ -12,45 +12,71 @@
 // value out, as it must for NaN.
 namespace itk::CudaFeatures::detail
 {
-/** Puts all pixels into one histogram. Other groupings move the bins of a thread's pixels, or leave some out. */
-struct Ungrouped
+/** How a block counts: the first bins in shared memory, and any others in the total. Each thread has a copy. */
+struct PlainCounter
 {
+  std::uint64_t * counts;
+  int             bins;
+
+  [[nodiscard]] __host__ __device__ int
+  SharedWords() const
+  {
+    return Min(bins, HistogramTuning::MostSharedBins);
+  }
+
   __device__ void
-  operator()(std::int64_t /*first*/, int /*count*/, Vec<int, HistogramTuning::Loads> & /*bins*/) const
+  AddToTotal(int bin, unsigned int count) const
+  {
+    if (count > 0)
+    {
+      atomicAdd(reinterpret_cast<unsigned long long *>(counts) + bin, count);
+    }
+  }
+
+  /** Announces a thread's next pixels, which `Add` then numbers from 0. */
+  __device__ void
+  Expect(std::int64_t /*first*/, int /*count*/) const
   {}
+
+  __device__ void
+  Add(unsigned int * ofBlock, int /*pixel*/, int bin) const
+  {
+    if (bin >= SharedWords())
+    {
+      AddToTotal(bin, 1);
+    }
+    else if (bin >= 0)
+    {
+      atomicAdd(ofBlock + bin, 1);
+    }
+  }
+
+  __device__ void
+  Finish(const unsigned int * ofBlock) const
+  {
+    for (int bin = threadIdx.x; bin < SharedWords(); bin += HistogramTuning::Threads)
+    {
+      AddToTotal(bin, ofBlock[bin]);
+    }
+  }
 };
 
-template <typename TOperator, typename TGrouping>
+template <typename TOperator, typename TCounter>
 __global__ void
-__launch_bounds__(HistogramTuning::Threads) CountKernel(const TypedArray pixels,
-                                                        std::int64_t     count,
-                                                        const TOperator  given,
-                                                        const TGrouping  regroup,
-                                                        int              sharedBins,
-                                                        std::uint64_t *  counts)
+__launch_bounds__(HistogramTuning::Threads)
+  CountKernel(const TypedArray pixels, std::int64_t count, const TOperator given, TCounter counter)
 {
   using Real = typename TOperator::Real;
   using Tuning = HistogramTuning;
   extern __shared__ unsigned int ofBlock[];
-  auto * const                   total = reinterpret_cast<unsigned long long *>(counts);
-  for (int bin = threadIdx.x; bin < sharedBins; bin += Tuning::Threads)
+  for (int word = threadIdx.x; word < counter.SharedWords(); word += Tuning::Threads)
   {
-    ofBlock[bin] = 0;
+    ofBlock[word] = 0;
   }
   __syncthreads();
 
   constexpr std::int64_t Stretch = Tuning::Threads * Tuning::Loads;
   const auto             binOf = Resolve(given);
-  // The bins beyond shared memory get one addition for each run, or a plateau would queue at one address.
-  int          farBin = 0;
-  unsigned int farCount = 0;
-  const auto   endRun = [&] {
-    if (farCount > 0)
-    {
-      atomicAdd(total + farBin, farCount);
-    }
-    farCount = 0;
-  };
   for (std::int64_t first = blockIdx.x * Stretch + threadIdx.x; first < count; first += gridDim.x * Stretch)
   {
     const auto left = static_cast<int>(Min(count - first, Stretch));
@@ -62,68 +88,35 @@ __launch_bounds__(HistogramTuning::Threads) CountKernel(const TypedArray pixels,
         values[i] = i * Tuning::Threads < left ? static_cast<Real>(data[first + i * Tuning::Threads]) : Real{ NAN };
       }
     });
-    Vec<int, Tuning::Loads> bins;
+    counter.Expect(first, DivideUp(left, Tuning::Threads));
     ITK_CUDA_FEATURES_UNROLL
     for (int i = 0; i < Tuning::Loads; ++i)
     {
-      bins[i] = binOf(values[i]);
-    }
-    regroup(first, DivideUp(left, Tuning::Threads), bins);
-    ITK_CUDA_FEATURES_UNROLL
-    for (const int bin : bins.values)
-    {
-      if (bin >= sharedBins)
-      {
-        if (bin != farBin)
-        {
-          endRun();
-          farBin = bin;
-        }
-        ++farCount;
-      }
-      else if (bin >= 0)
-      {
-        atomicAdd(ofBlock + bin, 1);
-      }
+      counter.Add(ofBlock, i, binOf(values[i]));
     }
   }
-  endRun();
 
   __syncthreads();
-  for (int bin = threadIdx.x; bin < sharedBins; bin += Tuning::Threads)
-  {
-    if (ofBlock[bin] > 0)
-    {
-      atomicAdd(total + bin, ofBlock[bin]);
-    }
-  }
+  counter.Finish(ofBlock);
 }
 
-/** Adds the pixels of a piece to the `bins` of `counts`. */
-template <typename TOperator, typename TGrouping = Ungrouped>
+/** Adds the pixels of a piece to the counter's total. */
+template <typename TOperator, typename TCounter>
 void
-LaunchCount(const Piece &      piece,
-            const TypedArray & pixels,
-            const TOperator &  binOf,
-            int                bins,
-            std::uint64_t *    counts,
-            const TGrouping &  regroup = {})
+LaunchCount(const Piece & piece, const TypedArray & pixels, const TOperator & binOf, const TCounter & counter)
 {
   using Tuning = HistogramTuning;
   const std::int64_t count = PixelCount(piece.region.size);
   const std::int64_t stretches = DivideUp<std::int64_t>(count, Tuning::Threads * Tuning::Loads);
-  const int          sharedBins = Min(bins, Tuning::MostSharedBins);
-  LaunchKernel(CountKernel<TOperator, TGrouping>,
+  LaunchKernel(CountKernel<TOperator, TCounter>,
                static_cast<unsigned int>(Min<std::int64_t>(stretches, Tuning::MostBlocks)),
                Tuning::Threads,
-               sharedBins * sizeof(unsigned int),
+               counter.SharedWords() * sizeof(unsigned int),
                piece.stream,
                pixels,
                count,
                binOf,
-               regroup,
-               sharedBins,
-               counts);
+               counter);
 }
 
 /** Gives `counts`, on the device, the number of pixels of `image` in each of the operator's `bins`. */
@@ -138,7 +131,7 @@ CountPixels(const Executor & executor, const TOperator & binOf, const Volume & i
   job.inputs = { image };
   job.share = 0;
   job.compute = [&](const Piece & piece) {
-    LaunchCount(piece, { piece.inputs[0], image.pixel.type }, binOf, bins, counts);
+    LaunchCount(piece, { piece.inputs[0], image.pixel.type }, binOf, PlainCounter{ counts, bins });
   };
   executor.Run(job);
 }

@@ -8,26 +8,69 @@
 // What the thresholds by histogram share, and the histograms of labels.
 namespace itk::CudaFeatures::detail
 {
-/** Gives each row of a table its own bins. */
-struct GroupedByRow
+/** Gives each row of a table its own bins. If those do not fit, the frequent ones may lie anywhere among them. So
+ * half of the shared memory counts those that come first, and the other half says which they are. */
+struct RowCounter : PlainCounter
 {
+  static constexpr int CachedBins = HistogramTuning::MostSharedBins / 2;
+
   KeyArray  labels;
   RowFinder rowOf;
   int       binsOfARow;
 
+  Vec<int, HistogramTuning::Loads> rows{};
+  /** A bin that finds no place gets one addition for each run, or a plateau would queue at one address. */
+  int          binOfRun = 0;
+  unsigned int lengthOfRun = 0;
+
   __device__ void
-  operator()(std::int64_t first, int count, Vec<int, HistogramTuning::Loads> & bins) const
+  Expect(std::int64_t first, int count)
   {
-    if (labels.data == nullptr)
+    if (labels.data != nullptr)
+    {
+      const auto keys = labels.Load<HistogramTuning::Loads>(first, HistogramTuning::Threads, count);
+      ITK_CUDA_FEATURES_UNROLL
+      for (int i = 0; i < HistogramTuning::Loads; ++i)
+      {
+        rows[i] = i < count ? rowOf(keys[i]) : RowFinder::None;
+      }
+    }
+  }
+
+  __device__ void
+  Add(unsigned int * ofBlock, int pixel, int binInRow)
+  {
+    if (binInRow < 0 || rows[pixel] == RowFinder::None)
     {
       return;
     }
-    const auto keys = labels.Load<HistogramTuning::Loads>(first, HistogramTuning::Threads, count);
-    ITK_CUDA_FEATURES_UNROLL
-    for (int i = 0; i < HistogramTuning::Loads; ++i)
+    const int  bin = rows[pixel] * binsOfARow + binInRow;
+    const bool fits = bins == SharedWords();
+    if (const int place = fits ? bin : bin % CachedBins; fits || Claim(ofBlock[CachedBins + place], bin))
     {
-      const int row = bins[i] < 0 ? RowFinder::None : rowOf(keys[i]);
-      bins[i] = row == RowFinder::None ? -1 : row * binsOfARow + bins[i];
+      atomicAdd(ofBlock + place, 1);
+      return;
+    }
+    if (bin != binOfRun)
+    {
+      AddToTotal(binOfRun, lengthOfRun);
+      binOfRun = bin;
+      lengthOfRun = 0;
+    }
+    ++lengthOfRun;
+  }
+
+  __device__ void
+  Finish(const unsigned int * ofBlock) const
+  {
+    if (bins == SharedWords())
+    {
+      return PlainCounter::Finish(ofBlock);
+    }
+    AddToTotal(binOfRun, lengthOfRun);
+    for (int place = threadIdx.x; place < CachedBins; place += HistogramTuning::Threads)
+    {
+      AddToTotal(HolderOf(ofBlock[CachedBins + place]), ofBlock[place]);
     }
   }
 };
@@ -49,12 +92,8 @@ struct Histograms : ZeroedValues<std::uint64_t>
     }
     Job job =
       KeyJob(pixels.labels, values, pixels.region, [&](const Piece & piece, const KeyArray & labels, const KeyArray &) {
-        LaunchCount(piece,
-                    { piece.inputs.back(), values.pixel.type },
-                    binOf,
-                    bins * pixels.rows,
-                    Get(),
-                    GroupedByRow{ labels, pixels.rowOf, bins });
+        const RowCounter counter{ { Get(), bins * pixels.rows }, labels, pixels.rowOf, bins };
+        LaunchCount(piece, { piece.inputs.back(), values.pixel.type }, binOf, counter);
       });
     job.share = 0;
     executor.Run(job);

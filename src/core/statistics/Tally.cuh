@@ -2,6 +2,7 @@
 #ifndef CudaImageFeatures_src_statistics_Tally_cuh
 #define CudaImageFeatures_src_statistics_Tally_cuh
 
+#include "core/statistics/Claim.cuh"
 #include "core/statistics/KeyJobs.cuh"
 #include "core/statistics/RowFinder.h"
 #include "core/statistics/Tallies.h"
@@ -151,8 +152,8 @@ __launch_bounds__(StatisticsTuning::Threads)
 {
   using Tuning = StatisticsTuning;
   using Total = typename TTally::Total;
-  __shared__ int   cachedRows[Tuning::CachedRows];
-  __shared__ Total cache[Tuning::CachedRows][Tuning::Copies];
+  __shared__ unsigned int cachedRows[Tuning::CachedRows];
+  __shared__ Total        cache[Tuning::CachedRows][Tuning::Copies];
   if (!rowOf.IsComplete())
   {
     return;
@@ -162,7 +163,7 @@ __launch_bounds__(StatisticsTuning::Threads)
   cache[ownPlace][copy] = {};
   if (copy == 0)
   {
-    cachedRows[ownPlace] = RowFinder::None;
+    cachedRows[ownPlace] = 0;
   }
   __syncthreads();
 
@@ -171,9 +172,7 @@ __launch_bounds__(StatisticsTuning::Threads)
     for (unsigned int probe = 0; probe < Tuning::Probes; ++probe)
     {
       const unsigned int place = (row + probe) % Tuning::CachedRows;
-      const int          seen = static_cast<volatile int *>(cachedRows)[place];
-      const int          holder = seen == RowFinder::None ? atomicCAS(cachedRows + place, seen, row) : seen;
-      if (holder == row || holder == RowFinder::None)
+      if (Claim(cachedRows[place], row))
       {
         return &cache[place][copy];
       }
@@ -195,13 +194,13 @@ __launch_bounds__(StatisticsTuning::Threads)
     });
   __syncthreads();
 
-  const int ownRow = cachedRows[ownPlace];
-  if (ownRow != RowFinder::None && copy != 0)
+  const int ownRow = HolderOf(cachedRows[ownPlace]);
+  if (ownRow >= 0 && copy != 0)
   {
     Accumulate(cache[ownPlace][0], cache[ownPlace][copy]);
   }
   __syncthreads();
-  if (ownRow != RowFinder::None && copy == 0)
+  if (ownRow >= 0 && copy == 0)
   {
     Accumulate(totals[ownRow], cache[ownPlace][0]);
   }
