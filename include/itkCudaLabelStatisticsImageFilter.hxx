@@ -5,6 +5,7 @@
 #include "itkImageAlgorithm.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace itk
 {
@@ -101,7 +102,7 @@ CudaLabelStatisticsImageFilter<TInputImage, TLabelImage>::GenerateDataOnCPU()
 {
   const RegionType & region = this->GetCurrentRegion();
   const auto         partOf = [&region](const auto * image) {
-    const auto part = std::decay_t<decltype(*image)>::New();
+    auto part = std::decay_t<decltype(*image)>::New();
     if (image->GetBufferedRegion() == region)
     {
       part->Graft(image);
@@ -193,13 +194,11 @@ CudaLabelStatisticsImageFilter<TInputImage, TLabelImage>::AddRows(std::vector<Ro
     m_Rows = std::move(rows);
     return;
   }
-  const auto known = static_cast<std::ptrdiff_t>(m_Rows.size());
   for (const Row & row : rows)
   {
-    const auto same = std::lower_bound(m_Rows.begin(), m_Rows.begin() + known, row, HasLowerLabel);
-    if (same == m_Rows.begin() + known || same->label != row.label)
+    const auto same = std::lower_bound(m_Rows.begin(), m_Rows.end(), row, HasLowerLabel);
+    if (same == m_Rows.end() || same->label != row.label)
     {
-      m_Rows.push_back(row);
       continue;
     }
     CudaFeatures::detail::Merge(same->pixels, row.pixels);
@@ -209,7 +208,10 @@ CudaLabelStatisticsImageFilter<TInputImage, TLabelImage>::AddRows(std::vector<Ro
       same->bounds.last[axis] = std::max(same->bounds.last[axis], row.bounds.last[axis]);
     }
   }
-  std::inplace_merge(m_Rows.begin(), m_Rows.begin() + known, m_Rows.end(), HasLowerLabel);
+  // Of two rows with one label, this keeps the first, which has both now.
+  std::vector<Row> all;
+  std::set_union(m_Rows.begin(), m_Rows.end(), rows.begin(), rows.end(), std::back_inserter(all), HasLowerLabel);
+  m_Rows = std::move(all);
 }
 
 template <typename TInputImage, typename TLabelImage>
