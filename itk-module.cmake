@@ -20,6 +20,7 @@ itk_module(CudaImageFeatures
     ITKImageGrid
     ITKImageIntensity
     ITKImageLabel
+    ITKImageStatistics
     ITKMathematicalMorphology
     ITKMetricsv4
     ITKPDEDeformableRegistration

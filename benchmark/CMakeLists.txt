@@ -8,6 +8,7 @@ add_executable(CudaImageFeaturesBenchmark
   MatchingAndShrinkBenchmarks.cxx
   Report.cxx
   ResamplingBenchmarks.cxx
+  StatisticsBenchmarks.cxx
   Textbook.cu
 )
 cuda_features_set_compile_options(CudaImageFeaturesBenchmark)

@@ -104,6 +104,8 @@ void
 AddResamplingBenchmarks();
 void
 AddMatchingAndShrinkBenchmarks();
+void
+AddStatisticsBenchmarks();
 } // namespace bench
 
 #endif

@@ -93,5 +93,6 @@ AddDeviceBenchmarks()
   AddFilterBenchmarks();
   AddResamplingBenchmarks();
   AddMatchingAndShrinkBenchmarks();
+  AddStatisticsBenchmarks();
 }
 } // namespace bench

@@ -93,6 +93,9 @@ if(NOT CudaImageFeatures_PYTHON_ONLY)
   cuda_features_add_family(SyN SOURCES syn/Fields.cu syn/Level.cu syn/SyN.cxx USES Gaussian Metric)
 endif()
 cuda_features_add_family(Sobel SOURCES stencil/ShearedSobel.cu OPERATOR SobelOperator)
+cuda_features_add_family(Statistics
+  SOURCES statistics/LabelIndex.cu statistics/Labels.cu statistics/Otsu.cu statistics/Statistics.cu
+  NOT_PYTHON statistics/GivenEdges.cu)
 cuda_features_add_family(StructureTensor SOURCES structure/StructureTensor.cu USES Gaussian)
 cuda_features_add_family(VectorGradientMagnitude OPERATOR VectorGradientMagnitudeOperator)
 # These round exactly where ITK does.

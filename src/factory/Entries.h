@@ -62,7 +62,7 @@ inline constexpr bool IsListedFor =
 /** An entry stands in its table under the pixel type of its input or of its output. */
 template <typename TFilter, template <typename, unsigned int> class TTable, typename = typename TFilter::CPUFilterType>
 using IfListedIn = std::enable_if_t<IsListedFor<TFilter, FirstImageOf<TFilter>, TTable> ||
-                                      IsListedFor<TFilter, typename TFilter::OutputImageType, TTable>,
+                                      IsListedFor<TFilter, LastImageOf<TFilter>, TTable>,
                                     std::true_type>;
 
 std::false_type

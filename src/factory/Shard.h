@@ -17,6 +17,7 @@
 #include "factory/ResamplingEntries.h"
 #include "factory/ShrinkEntries.h"
 #include "factory/SmoothingEntries.h"
+#include "factory/StatisticsEntries.h"
 #include "itkCudaImageFeaturesFactory.h"
 
 // Each entry compiles ITK's CPU filter too. Filters of one image type share their images, iterators and inner filters,
@@ -38,7 +39,8 @@ using EntriesOfType = Join<typename BiasEntries<T, VDimension>::Type,
                            typename RegistrationEntries<T, VDimension>::Type,
                            typename ResamplingEntries<T, VDimension>::Type,
                            typename ShrinkEntries<T, VDimension>::Type,
-                           typename SmoothingEntries<T, VDimension>::Type>;
+                           typename SmoothingEntries<T, VDimension>::Type,
+                           typename StatisticsEntries<T, VDimension>::Type>;
 
 template <typename TFilter>
 LightObject::Pointer

@@ -9,4 +9,5 @@ cuda_features_add_tests(CudaImageFeaturesCoreTests
   MemoryTest.cxx
   PlanTest.cxx
   SelectionTest.cxx
+  TallyTest.cxx
 )

@@ -26,6 +26,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   HistogramMatchingTest.cxx
   IntensityTest.cxx
   InterpolatorTest.cxx
+  LabelTest.cxx
   LargeTest.cxx
   LocalErrorTest.cxx
   MetricTest.cxx
@@ -41,6 +42,7 @@ cuda_features_add_tests(CudaImageFeaturesTests
   ResampleTest.cxx
   ShrinkTest.cxx
   SmoothingTest.cxx
+  StatisticsTest.cxx
   SyNTest.cxx
   TransferTest.cxx
   TransformTest.cxx

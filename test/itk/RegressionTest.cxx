@@ -12,7 +12,9 @@
 #include "factory/NeighborhoodEntries.h"
 #include "factory/ShrinkEntries.h"
 #include "factory/SmoothingEntries.h"
+#include "factory/StatisticsEntries.h"
 #include "itkCudaCannyEdgeDetectionImageFilter.h"
+#include "itkCudaRelabelComponentImageFilter.h"
 #include "itkCudaStructureTensorImageFilter.h"
 #include "itkImageFileWriter.h"
 #include "itkMetaImageIO.h"
@@ -344,6 +346,8 @@ TEST_P(Regression, MasksAndLabels)
   ExpectBaseline<itk::CudaRegionalMaximaImageFilter<Bytes, Bytes>>("RegionalMaxima", 0);
   ExpectBaseline<itk::CudaRegionalMinimaImageFilter<Bytes, Bytes>>("RegionalMinima", 0);
   ExpectBaseline<itk::CudaSignedMaurerDistanceMapImageFilter<Bytes, Float3D>>("SignedDistance", 0, ofMask);
+  ExpectBaseline<itk::CudaOtsuThresholdImageFilter<Bytes, Bytes>>("Otsu", 0);
+  ExpectBaseline<itk::CudaRelabelComponentImageFilter<Bytes, Bytes>>("Relabel", 0);
 }
 
 using GPURealImages = GPUTest;
