@@ -11,7 +11,7 @@ from . import _checks as check
 from . import _core, _cpu_bias
 from ._apply import apply_to_all
 from ._layout import Layout, Pixels, require_one_grid
-from ._plan import Plan
+from ._plan import Plan, Role
 from ._types import Image, Options, Unpack, WholePerAxis
 
 _SPLINE_ORDER = 3
@@ -65,7 +65,7 @@ def plan_n4(
         _cpu_bias.N4(*settings).run,
         None,
         dtype="rounded" if check.flag("keep_type", keep_type) else "real",
-        has_mask=bool(mask),
+        roles=(Role.VALUES, Role.AS_IT_IS),
         further=("float32",) if check.flag("return_field", return_field) else (),
         look=None,
         waits=True,

@@ -11,7 +11,7 @@ from . import _core, _progress
 from ._backends import Backend
 from ._dlpack import DEFAULT_STREAM
 from ._layout import Layout, Pixels
-from ._plan import Plan
+from ._plan import Plan, Role
 from ._raster import Unread
 from ._types import KERNEL_TYPE, REAL_TYPE, SCALAR_TYPE, Array
 
@@ -25,6 +25,10 @@ class Computed(NamedTuple):
     on_gpu: bool = False
 
 
+def _type_to_read(role: Role, dtype: str) -> str:
+    return REAL_TYPE[KERNEL_TYPE[dtype]] if role is Role.REALS else KERNEL_TYPE[dtype]
+
+
 class Call:
     """All that does not depend on the pixels, so that it serves again for inputs of the same layouts."""
 
@@ -34,12 +38,13 @@ class Call:
         self.layout = plan.onto or layouts[plan.like]
         self.shape = self.layout.shape(plan.components)
         self._count = math.prod(self.layout.batch)
-        self._dtypes = [KERNEL_TYPE[layout.dtype] for layout in layouts]
-        if plan.resamples:
-            self._dtypes[1:] = [REAL_TYPE[dtype] for dtype in self._dtypes[1:]]
+        roles = [plan.roles[min(i, len(plan.roles) - 1)] for i in range(len(layouts))]
+        self._dtypes = [_type_to_read(role, layout.dtype) for role, layout in zip(roles, layouts, strict=True)]
+        #: The numbers of the inputs that hold values.
+        self._values = [i for i, role in enumerate(roles) if role is Role.VALUES]
         #: The numbers of the inputs that serve all items of the batch.
         self.shared = [i for i, layout in enumerate(layouts) if layout.batch != self.layout.batch]
-        self._real = max(REAL_TYPE[dtype] for dtype in self._dtypes[: -1 if plan.has_mask else None])
+        self._real = max((REAL_TYPE[self._dtypes[i]] for i in self._values), default="float32")
         #: The type that the kernels write, and the one that the caller gets.
         self.computed, self.returned = {
             "real": (self._real, self._real),
@@ -133,11 +138,11 @@ class Call:
         outputs = images if found is None else [*images, found]
         for item in _progress.steps([*np.ndindex(self.layout.batch)]):
             items = [array[item] for array in on_host]
-            if not self.plan.resamples:
-                items = [array.astype(self._real, copy=False) for array in items]
+            for i in self._values:
+                items[i] = items[i].astype(self._real, copy=False)
             # NaN and infinity are results like any other, of which the GPU does not warn either.
             with np.errstate(all="ignore"):
-                if self.plan.pixels is Pixels.CHANNELS and self.layout.components and not self.plan.resamples:
+                if self.plan.pixels is Pixels.CHANNELS and self.layout.components and self._values:
                     for channel in _progress.steps(range(self.layout.components)):
                         images[0][..., channel] = self.plan.cpu(items[0][..., channel])
                     continue

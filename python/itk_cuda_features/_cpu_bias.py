@@ -54,7 +54,7 @@ class N4(NamedTuple):
         pairs = zip(image.shape, self.samples[::-1], strict=True)
         chosen = np.ix_(*((2 * np.arange(m) * (n - 1) + m - 1) // max(2 * (m - 1), 1) for n, m in pairs))
         logarithms = np.log(image[chosen], dtype=np.float64).astype(np.float32)
-        counts = np.isfinite(logarithms) & (mask is None or np.abs(mask[chosen]) > 0)
+        counts = np.isfinite(logarithms) & (mask is None or np.abs(mask[chosen], dtype=np.float64) > 0)
         _check_range(logarithms[counts])
         if mask is None:
             counts[counts.copy()] = _above_otsus_threshold(logarithms[counts], counts.size)

@@ -2,7 +2,7 @@
 """What a filter knows of an input: its size, pixels and place in space, with the axes listed from x on as in ITK."""
 
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -49,6 +49,12 @@ class Grid(NamedTuple):
     def in_finest_pixels(self) -> "Grid":
         """The same grid with its least spacing as the unit of length."""
         return self._replace(spacing=tuple(step / min(self.spacing) for step in self.spacing))
+
+    def centred(self, size: Sequence[int], new_size: Sequence[int], spacing: Sequence[float] | None = None) -> "Grid":
+        """A grid of `new_size` pixels with the same axes and middle, and by default the same extent."""
+        grid = self._replace(spacing=tuple(spacing or (np.divide(size, new_size) * self.spacing).tolist()))
+        shift = self.steps() @ np.subtract(size, 1) - grid.steps() @ np.subtract(new_size, 1)
+        return grid._replace(origin=tuple((grid.origin + shift / 2).tolist()))
 
 
 def as_matrix(array: Array) -> Matrix:

@@ -28,9 +28,20 @@ class Look(enum.Enum):
     REGISTRATION = enum.auto()
 
 
+class Role(enum.Enum):
+    """How a plan reads one of its inputs."""
+
+    #: It has a say in the result's real type, and the CPU gets it in that.
+    VALUES = enum.auto()
+    #: The CPU gets it in the kernels' type. So it is with the roles below.
+    AS_IT_IS = enum.auto()
+    #: The kernels get reals.
+    REALS = enum.auto()
+
+
 class Plan(NamedTuple):
     gpu: _core.Filter
-    #: Takes one item of each input as a real NumPy array, and gives the result. Where the plan has further images or
+    #: Takes one item of each input as a NumPy array, and gives the result. Where the plan has further images or
     #: finds a number, it gives a tuple of the result and those.
     cpu: Callable[..., Any]
     #: How far a result depends on its neighbours, in pixels, from x on. None is the whole image.
@@ -43,8 +54,8 @@ class Plan(NamedTuple):
     #: The input whose library and header the result has, and also its grid unless `onto` gives a new one.
     like: int = 0
     onto: Layout | None = None
-    #: Whether the last input is a mask, whose type has no say in the result's.
-    has_mask: bool = False
+    #: That of each input. The last one serves for all further inputs.
+    roles: tuple[Role, ...] = (Role.VALUES,)
     #: The types of further images of scalars, on the result's grid.
     further: tuple[str, ...] = ()
     #: Makes a table, as a structured array, from the first input and the result on the host.
@@ -63,8 +74,6 @@ class Plan(NamedTuple):
     in_grid_axes: bool = False
     #: Whether values of the "input" type are interpolated, and so rounded where they are integers.
     interpolates: bool = False
-    #: Whether the inputs are an image, which the CPU too gets in its own type, and then fields of reals.
-    resamples: bool = False
     #: Whether the algorithm reads a value back from the device, so that it cannot just be queued.
     waits: bool = False
     #: A warning that each call gives, or "".

@@ -11,7 +11,7 @@ import numpy as np
 from . import _core, _kernels
 from ._cpu import operate, separable
 from ._layout import Grid
-from ._sampling import Interpolation, native_interpolation
+from ._sampling import Interpolation, antialiasing_sigmas, native_interpolation
 from ._types import Array
 
 #: An axis shrinks no further than this, so that it still has gradients.
@@ -32,13 +32,10 @@ class Level(NamedTuple):
         """The next level. Axes that are coarser than `spacing` already stay as they are."""
         # Rounding first keeps the noise of a spacing from adding a pixel.
         wanted = np.ceil(np.round(np.multiply(self.size, self.grid.spacing) / spacing, 3))
-        size = np.minimum(np.maximum(wanted, _LEAST_LENGTH), self.size).astype(int)
-        factors = self.size / size
-        origin = self.grid.origin + self.grid.steps() @ ((factors - 1) / 2)
-        grid = Grid(tuple((self.grid.spacing * factors).tolist()), self.grid.direction, tuple(origin.tolist()))
-        # A level is taken to have a blur of half its pixel.
-        sigmas = [step * math.sqrt(by * by - 1) / 2 for step, by in zip(self.grid.spacing, factors, strict=True)]
-        return Level(grid, tuple(size.tolist()), _kernels.discrete("levels", self.grid, sigmas, _SMOOTHING_ERROR))
+        size = np.minimum(np.maximum(wanted, _LEAST_LENGTH), self.size).astype(int).tolist()
+        sigmas = antialiasing_sigmas(np.divide(self.size, size)) * self.grid.spacing
+        taps = _kernels.discrete("levels", self.grid, sigmas.tolist(), _SMOOTHING_ERROR)
+        return Level(self.grid.centred(self.size, size), tuple(size), taps)
 
 
 def pyramid(grid: Grid, size: tuple[int, ...], spacings: Sequence[float]) -> list[Level]:

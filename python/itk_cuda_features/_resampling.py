@@ -5,8 +5,6 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from . import _checks as check
 from . import _inputs, _transforms
 from ._apply import apply, apply_to_all
@@ -20,15 +18,8 @@ _LONGEST_AXIS = 2**31 - 1
 _at_least_one = functools.partial(check.whole, least=1, most=_LONGEST_AXIS)
 
 
-def _centred(image: Layout, size: Sequence[int], spacing: Sequence[float]) -> Layout:
-    """A grid with the image's axes and its middle."""
-    grid = image.grid._replace(spacing=tuple(spacing))
-    shift = image.grid.steps() @ np.subtract(image.size, 1) - grid.steps() @ np.subtract(size, 1)
-    return image._replace(size=tuple(size), grid=grid._replace(origin=tuple((grid.origin + shift / 2).tolist())))
-
-
-def _of_size(image: Layout, size: Sequence[int]) -> Layout:
-    return _centred(image, size, (np.divide(image.size, size) * image.grid.spacing).tolist())
+def _of_size(image: Layout, size: Sequence[int], spacing: Sequence[float] | None = None) -> Layout:
+    return image._replace(size=tuple(size), grid=image.grid.centred(image.size, size, spacing))
 
 
 def _of_spacing(image: Layout, spacing: Sequence[float]) -> Layout:
@@ -36,7 +27,7 @@ def _of_spacing(image: Layout, spacing: Sequence[float]) -> Layout:
     if max(lengths) > _LONGEST_AXIS:
         raise ValueError(f"new_spacing would give {max(lengths):.3g} pixels along an axis, which no memory holds.")
     # Halves go up, even where a header has rounded the spacing down.
-    return _centred(image, [max(int(length * (1 + 1e-7) + 0.5), 1) for length in lengths], spacing)
+    return _of_size(image, [max(int(length * (1 + 1e-7) + 0.5), 1) for length in lengths], spacing)
 
 
 def _of_reference(image: Layout, reference: Layout, is_transformed: bool) -> Layout:

@@ -10,7 +10,7 @@ import numpy as np
 from . import _checks as check
 from . import _core, _cpu, _progress
 from ._layout import IDENTITY, Grid, Layout, Pixels
-from ._plan import Plan
+from ._plan import Plan, Role
 from ._transforms import PlacedField, Route
 from ._types import KERNEL_TYPE, REAL_TYPE, Array, is_real
 
@@ -100,10 +100,14 @@ def _recursive(grid: Grid, sigmas: Sequence[float], array: Array) -> Array:
     return _cpu.recursive(grid, sigmas, [0] * len(sigmas), False, array)
 
 
+def antialiasing_sigmas(widths: Array) -> Array:
+    """A pixel is taken to have a blur of half its width. These add what pixels `widths` times as wide lack of that."""
+    return np.asarray(np.sqrt(np.maximum(widths**2 - 1, 0)) / 2)
+
+
 def _smoothings(image: Layout, pixels: Grid, between_indices: Array) -> list[_Smoothing]:
-    """A pixel is taken to have a blur of half its width. These add what the result's wider pixels lack of that."""
     widths = np.minimum(np.linalg.norm(between_indices[:-1, :-1], axis=1), image.size)
-    sigmas = np.minimum(np.sqrt(np.maximum(widths**2 - 1, 0)) / 2, _core.MAXIMUM_RECURSIVE_SIGMA)
+    sigmas = np.minimum(antialiasing_sigmas(widths), _core.MAXIMUM_RECURSIVE_SIGMA)
     sigmas[sigmas <= _LEAST_SIGMA] = 0
     # A byte more for each pixel covers the rounding of rows. What does not fit is recursive, on the CPU too.
     pixel_bytes = (image.components or 1) * np.dtype(REAL_TYPE[KERNEL_TYPE[image.dtype]]).itemsize + 1
@@ -182,6 +186,6 @@ def plan_sampling(image: Layout, onto: Layout, route: Route, sampling: Sampling)
         onto=onto,
         look=None,
         interpolates=not kind.picks,
-        resamples=True,
+        roles=(Role.AS_IT_IS, Role.REALS),
         warning=_ALL_OUTSIDE if is_empty else "",
     )
