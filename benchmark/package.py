@@ -19,7 +19,7 @@ from typing import Any
 import cupy
 import peers
 import torch
-from peers import JOBS, Job, Peer
+from peers import JOBS, MASK_JOBS, Job, MaskJob, Peer
 
 import itk_cuda_features as icf
 
@@ -27,6 +27,8 @@ import itk_cuda_features as icf
 TIMES_THE_LAUNCHER = 1.05
 MICROSECONDS_AT_64 = 50
 TIMES_THE_FILTER = 1.15
+
+HEAD = Path(__file__).parents[1] / "test" / "Input" / "KmeansTest_T1UCharRaw.nii.gz"
 
 # Far above our second call from host memory, which pins its output once.
 SLOW = 1000
@@ -118,6 +120,31 @@ def print_device(jobs: dict[str, Job], cpp: dict[str, float], others: list[Peer]
         cupy.get_default_memory_pool().free_all_blocks()
 
 
+def head(job: MaskJob, length: int) -> Any:
+    """An MRI in floats, or its mask in booleans."""
+    import SimpleITK as sitk
+
+    scan = torch.from_numpy(sitk.GetArrayFromImage(sitk.ReadImage(HEAD))).cuda().float()
+    volume = icf.resample(scan, size=length)
+    return volume if job.is_grey else icf.otsu_threshold(volume).bool()
+
+
+def print_masks(jobs: dict[str, MaskJob], others: list[Peer]) -> None:
+    print("\n| On the device | 512^3, ms | Target | 64^3, µs | Others, ms |\n|---|---:|---:|---:|---|")
+    for name, job in jobs.items():
+        small = 1000 * milliseconds(partial(job.ours, head(job, 64)), 200)
+        ours = milliseconds(partial(job.ours, head(job, 512)), 4)
+        tensor = head(job, job.length_for_others)
+        torch.cuda.empty_cache()
+        if job.length_for_others == 512:
+            cells = beside(name, ours, tensor, others, 1)
+        else:
+            alike = milliseconds(partial(job.ours, tensor), 4)
+            cells = f"At {job.length_for_others}^3: ours {rounded(alike)}; {beside(name, alike, tensor, others, 1)}"
+        print(f"| {name} | {judged(ours, job.target)} | {job.target} | {rounded(small)} | {cells} |")
+        cupy.get_default_memory_pool().free_all_blocks()
+
+
 def print_host(jobs: dict[str, Job], cpp: dict[str, float], others: list[Peer]) -> None:
     print(f"\n| NumPy to NumPy | ms | x the C++ filter ({TIMES_THE_FILTER}) |\n|---|---:|---:|")
     for name, job in jobs.items():
@@ -141,11 +168,16 @@ def main() -> None:
     parser.add_argument("--only", default="", help="time only the jobs whose names contain this")
     arguments = parser.parse_args()
     jobs = {name: job for name, job in JOBS.items() if arguments.only in name}
-    cpp = times_in_cpp(arguments.program, jobs)
+    mask_jobs = {name: job for name, job in MASK_JOBS.items() if arguments.only in name}
+    cpp = times_in_cpp(arguments.program, jobs) if jobs else {}
     icf.set_require_gpu(True)
     print(f"{icf.info().gpu}; PyTorch {torch.__version__}, CuPy {cupy.__version__}\n")
-    print_device(jobs, cpp, [] if arguments.alone else list(peers.on_the_device()))
-    print_host(jobs, cpp, [] if arguments.alone else list(peers.on_the_host()))
+    others = [] if arguments.alone else list(peers.on_the_device())
+    if jobs:
+        print_device(jobs, cpp, others)
+        print_host(jobs, cpp, [] if arguments.alone else list(peers.on_the_host()))
+    if mask_jobs:
+        print_masks(mask_jobs, others)
 
 
 if __name__ == "__main__":

@@ -80,6 +80,32 @@ JOBS = {
 }
 
 
+class MaskJob(NamedTuple):
+    ours: Call
+    #: In milliseconds at 512^3.
+    target: float
+    #: Whether the input is the head itself, and not its mask.
+    is_grey: bool = False
+    #: The side of the volume for the other libraries, where they would take too long at 512^3.
+    length_for_others: int = 512
+
+
+# ITK's ball of r pixels, which these are, has a radius of r + 0.5.
+MASK_JOBS = {
+    "brain, binary dilation, ball of 2": MaskJob(partial(icf.dilate, radius=2.5), 0.5),
+    "brain, binary dilation, ball of 12": MaskJob(partial(icf.dilate, radius=12.5), 4, length_for_others=256),
+    "brain, grey dilation, ball of 2": MaskJob(partial(icf.dilate, radius=2.5, grey=True), 3, is_grey=True),
+    "brain, components": MaskJob(icf.label, 2),
+    "brain, fill holes": MaskJob(icf.fill_holes, 3),
+    "brain, exact distance": MaskJob(partial(icf.distance_map, inside=True), 4),
+}
+
+
+def ball(radius: int) -> Any:
+    offsets = np.indices((2 * radius + 1,) * 3) - radius
+    return cupy.asarray(np.square(offsets).sum(axis=0) <= (radius + 0.5) ** 2)
+
+
 def first_component(field: Any) -> Any:
     """An image of the field's size that costs no copy."""
     return field.reshape(3, *field.shape[:3])[0]
@@ -134,6 +160,12 @@ def with_cupy() -> dict[str, Call]:
         "Gaussian magnitude": edged(ndimage.gaussian_gradient_magnitude, sigma=2),
         "Gaussian Laplacian": edged(ndimage.gaussian_laplace, sigma=2),
         "median": edged(ndimage.median_filter, size=3),
+        "brain, binary dilation, ball of 2": partial(ndimage.binary_dilation, structure=ball(2)),
+        "brain, binary dilation, ball of 12": partial(ndimage.binary_dilation, structure=ball(12)),
+        "brain, grey dilation, ball of 2": edged(ndimage.grey_dilation, footprint=ball(2)),
+        "brain, components": ndimage.label,
+        "brain, fill holes": ndimage.binary_fill_holes,
+        "brain, exact distance": partial(ndimage.distance_transform_edt, float64_distances=False),
         # It takes positions, components first. Making them of the displacements is left out.
         "warp": lambda field: ndimage.map_coordinates(
             first_component(field), field.reshape(3, *field.shape[:3]), order=1
@@ -161,6 +193,16 @@ def with_skimage(package: str) -> dict[str, Call]:
     if package == "skimage":
         restoration = importlib.import_module("skimage.restoration")
         jobs["bilateral, 2D"] = partial(restoration.denoise_bilateral, win_size=7, sigma_color=50)
+    else:
+        measure, morphology = (importlib.import_module(f"{package}.{name}") for name in ("measure", "morphology"))
+        distances = importlib.import_module("cucim.core.operations.morphology")
+        jobs |= {
+            "brain, binary dilation, ball of 2": partial(morphology.binary_dilation, footprint=ball(2)),
+            "brain, binary dilation, ball of 12": partial(morphology.binary_dilation, footprint=ball(12)),
+            "brain, grey dilation, ball of 2": partial(morphology.dilation, footprint=ball(2)),
+            "brain, components": partial(measure.label, connectivity=1),
+            "brain, exact distance": distances.distance_transform_edt,
+        }
     return jobs
 
 

@@ -8,6 +8,7 @@ nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN it
   src/Execution.cxx
   src/Gaussians.cxx
   src/Intensities.cxx
+  src/Masks.cxx
   src/Matching.cxx
   src/Memory.cxx
   src/Module.cxx

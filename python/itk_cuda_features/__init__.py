@@ -14,6 +14,7 @@ imports:
 
 from . import _core
 from ._bias import n4
+from ._components import fill_holes, label, regional_extrema
 from ._core import Error
 from ._demons import demons
 from ._detectors import canny, local_extrema, zero_crossing, zero_crossing_edges
@@ -28,6 +29,7 @@ from ._differences import (
     vector_gradient_magnitude,
 )
 from ._diffusion import curvature_diffusion, curvature_flow, gradient_diffusion, gradient_vector_flow, vector_diffusion
+from ._distances import distance_map
 from ._gaussians import (
     discrete_gaussian,
     discrete_gaussian_derivative,
@@ -40,9 +42,12 @@ from ._gaussians import (
     structure_tensor,
 )
 from ._intensities import binary_threshold, clamp, rescale, shift_scale, sigmoid, vector_magnitude, window
+from ._label_tables import compare_labels, label_statistics
 from ._matching import match_histogram
 from ._measures import eigenvalues, multiscale, objectness, vesselness
+from ._morphology import closing, contour, dilate, erode, opening
 from ._neighborhoods import bilateral, laplacian_sharpening, median, unsharp_mask
+from ._otsu import otsu_threshold
 from ._registration import exponential_field, warp
 from ._resampling import resample, shrink
 from ._settings import FallbackWarning, Info, info, release_memory, set_memory_limit, set_require_gpu
@@ -59,15 +64,22 @@ __all__ = [
     "binary_threshold",
     "canny",
     "clamp",
+    "closing",
+    "compare_labels",
+    "contour",
     "curvature_diffusion",
     "curvature_flow",
     "demons",
     "derivative",
     "difference_of_gaussians_gradient",
+    "dilate",
     "discrete_gaussian",
     "discrete_gaussian_derivative",
+    "distance_map",
     "eigenvalues",
+    "erode",
     "exponential_field",
+    "fill_holes",
     "gaussian_gradient",
     "gaussian_gradient_magnitude",
     "gaussian_laplacian",
@@ -78,6 +90,8 @@ __all__ = [
     "hessian",
     "info",
     "jacobian_determinant",
+    "label",
+    "label_statistics",
     "laplacian",
     "laplacian_sharpening",
     "local_extrema",
@@ -86,7 +100,10 @@ __all__ = [
     "multiscale",
     "n4",
     "objectness",
+    "opening",
+    "otsu_threshold",
     "recursive_gaussian",
+    "regional_extrema",
     "release_memory",
     "resample",
     "rescale",

@@ -13,7 +13,7 @@ import numpy as np
 from . import _checks as check
 from . import _core, _inputs, _progress
 from ._backends import NUMPY
-from ._call import Call, Computed
+from ._call import Call, Computed, Measurement
 from ._dlpack import Imported
 from ._inputs import Constant, Input
 from ._layout import Grid, Layout, Pixels
@@ -74,7 +74,9 @@ def apply_to_all(
     else:
         if target is not None:
             model.backend.mark_changed(target)
-        elif made := model.new_result(call.layout, plan.pixels, plan.components, call.returned):
+        elif not plan.table_of_rows and (
+            made := model.new_result(call.layout, plan.pixels, plan.components, call.returned)
+        ):
             out, target = made
         computed = _run_reporting(call, inputs, target, options)
     answer: Image = _answer(call, inputs, computed, out, target)
@@ -84,6 +86,10 @@ def apply_to_all(
 def _answer(call: Call, inputs: Sequence[Input], computed: Computed, out: Any, target: Any) -> Any:
     """Makes what was computed one of the caller's kind. `target` holds the pixels of `out`, if there is one."""
     plan, model = call.plan, inputs[call.plan.like]
+    is_operand = isinstance(model, _inputs.OperandInput)
+    if plan.table_of_rows:
+        table = plan.table_of_rows(computed.result)
+        return Outcome(model.raster, (table,), plan.look, False, False, computed.on_gpu, "") if is_operand else table
     backend, has_pixels = model.backend, not (model.is_lazy or isinstance(model.array, Unread))
     further = [model.wrapped(image, call) for image in computed.further]
     if plan.gives_table and not has_pixels:
@@ -94,7 +100,7 @@ def _answer(call: Call, inputs: Sequence[Input], computed: Computed, out: Any, t
         further.append(plan.table(backend.to_numpy(inputs[0].array), backend.to_numpy(computed.result)))
     if target is not None and computed.result is not target:
         backend.assign(target, computed.result)
-    if not isinstance(model, _inputs.OperandInput):
+    if not is_operand:
         result = model.wrapped(computed.result, call) if target is None else out
         return (result, *further) if further else result
     found = math.nan if computed.found is None or plan.found_shape else float(computed.found)
@@ -104,7 +110,7 @@ def _answer(call: Call, inputs: Sequence[Input], computed: Computed, out: Any, t
     return Outcome(raster, tuple(further), plan.look, is_rounded, plan.reach is not None, computed.on_gpu, note)
 
 
-class _Role(NamedTuple):
+class _Meaning(NamedTuple):
     """What a chunk stands for."""
 
     name: str
@@ -129,24 +135,24 @@ def _lazily(
     if options.get("progress"):
         raise TypeError("progress does not apply to a lazy result. Dask's diagnostics show how far that is.")
     # A chunk's shape must not make it pass for tensors.
-    roles = [
-        _Role(each.name, each.takes if layout.components else Pixels.SCALARS, each.grid, isinstance(each, Constant))
+    meanings = [
+        _Meaning(each.name, each.takes if layout.components else Pixels.SCALARS, each.grid, isinstance(each, Constant))
         for each, layout in zip(inputs, call.layouts, strict=True)
     ]
     # The caller may change a list or an array among the parameters before the chunks are computed.
-    of_chunks = functools.partial(_filter_chunks, planner, roles, required, *copy.deepcopy((options, parameters)))
+    of_chunks = functools.partial(_filter_chunks, planner, meanings, required, *copy.deepcopy((options, parameters)))
     return apply_lazily(_name_of(planner), of_chunks, [each.array for each in inputs], call)
 
 
 def _filter_chunks(
     planner: Planner,
-    roles: Sequence[_Role],
+    meanings: Sequence[_Meaning],
     required: int,
     options: Options,
     parameters: Sequence[Any],
     *chunks: Any,
 ) -> Any:
-    given = [role.given(chunk) for role, chunk in zip(roles, chunks, strict=True)]
+    given = [meaning.given(chunk) for meaning, chunk in zip(meanings, chunks, strict=True)]
     result = apply_to_all(planner, given[:required], options, parameters, given[required:])
     return result.raster.pixels if isinstance(result, Outcome) else result
 
@@ -179,7 +185,8 @@ def _prepare(
     layouts = [each.layout(None if each.is_transform and each.has_place else spacing, dimension) for each in inputs]
     for other, layout in zip(inputs[1:], layouts[1:], strict=True):
         _check_alike(inputs[0], other, layouts[0], layout)
-    return Call(planner(*layouts[:required], *parameters, *layouts[required:]), layouts)
+    plan = planner(*layouts[:required], *parameters, *layouts[required:])
+    return (Measurement if plan.table_of_rows else Call)(plan, layouts)
 
 
 def _run_reporting(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> Computed:
@@ -199,7 +206,7 @@ def _run(call: Call, inputs: Sequence[Input], target: Any, options: Options) -> 
         raise ValueError(f"device is {device}, but the array is on device {holder}.")
     arrays = [backend.from_numpy(each.array, holder) if isinstance(each, Constant) else each.array for each in inputs]
     arrays = call.compact(backend, arrays)
-    if holder is None and call.plan.dtype in ("input", "mask") and inputs[0].dtype in ("int64", "uint64"):
+    if holder is None and call.may_lose_bits:
         _check_exact(inputs[0].name, backend.to_numpy(arrays[0]))
     computed = None
     if "cpu" not in options or not check.flag("cpu", options["cpu"]):
@@ -245,6 +252,8 @@ def _check_alike(first: Input, second: Input, one: Layout, other: Layout) -> Non
 
 def _checked_out(out: Any, model: Input, call: Call) -> Any:
     shape, dtype = call.shape, call.returned
+    if call.plan.table_of_rows:
+        raise TypeError("out does not apply, since the result is a table.")
     if not model.accepts_out:
         raise TypeError(f"out is for NumPy, PyTorch and CuPy arrays, but {model.name} is {type(model.given).__name__}.")
     target = _inputs.recognise("out", out, model.takes)
@@ -257,7 +266,7 @@ def _checked_out(out: Any, model: Input, call: Call) -> Any:
     held = target.dtype
     # Any integer holds a mask, and any wider one a byte.
     holds_bytes = held != "bool" and (held != "int8" or call.plan.dtype == "mask")
-    if not (held == dtype or is_real(held) or (dtype == "uint8" and holds_bytes)):
+    if not (dtype in (held, "bool") or is_real(held) or (dtype == "uint8" and holds_bytes)):
         raise TypeError(f"out holds {held}, which cannot take a result of {dtype}.")
     if isinstance(out, np.ndarray) and not out.flags.writeable:
         raise ValueError("out is read-only.")

@@ -65,6 +65,9 @@ class Backend:
     def assign(self, target: Any, array: Any) -> None:
         target[...] = array
 
+    def are_equal(self, one: Any, other: Any) -> bool:
+        return bool((one == other).all())
+
     def mark_changed(self, target: Any) -> None:
         """Tells the library that the kernels write to an array, which it cannot see."""
 
@@ -175,6 +178,10 @@ class CuPy(Backend):
     def assign(self, target: Any, array: Any) -> None:
         with target.device:
             target[...] = array
+
+    def are_equal(self, one: Any, other: Any) -> bool:
+        with one.device:
+            return super().are_equal(one, other)
 
     def to_numpy(self, array: Any) -> Array:
         return np.asarray(array.get())

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from . import _checks as check
-from . import _core, _kernels, _matching, _progress
+from . import _core, _kernels, _matching, _progress, _tables
 from ._apply import apply_to_all
 from ._cpu import operate, separable
 from ._cpu_fields import composed, exponential_field
@@ -111,11 +111,10 @@ def _history(sums: Array) -> Array:
     *batch, levels, iterations, _ = sums.shape
     item, level, iteration = np.indices((math.prod(batch), levels, iterations)).reshape(3, -1)
     differences, updates, pixels = sums.reshape(-1, _SUMS).T
-    columns = {"item": item} if batch else {}
     with np.errstate(invalid="ignore"):
         metric, change = differences / pixels, np.sqrt(updates / pixels)
-    columns |= {"level": level, "iteration": iteration, "metric": metric, "rms_change": change}
-    return np.rec.fromarrays(list(columns.values()), dtype=[(name, each.dtype) for name, each in columns.items()])
+    columns = {"level": level, "iteration": iteration, "metric": metric, "rms_change": change}
+    return _tables.of_columns(batch, item, columns)
 
 
 def _smoothing(layout: Layout, name: str, sigma: PerAxis) -> list[Taps]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _checks as check
-from . import _core, _cpu, _kernels
+from . import _core, _cpu, _kernels, _tables
 from ._apply import apply
 from ._differences import plan_laplacian
 from ._layout import Layout
@@ -117,13 +117,8 @@ def zero_crossing_edges(
 
 def _marked_points(layout: Layout, values: Array, marks: Array) -> Array:
     marked = np.nonzero(marks.reshape(-1, *layout.size[::-1]))
-    index, grid = np.stack(marked[:0:-1]), layout.grid
-    position = grid.steps() @ index + np.reshape(grid.origin, (-1, 1))
-    columns = {"item": marked[0]} if layout.batch else {}
-    columns |= zip("ijk", index[::-1] if layout.is_array else index, strict=False)
-    columns |= zip("xyz", position, strict=False)
-    columns["value"] = values[marks != 0]
-    return np.rec.fromarrays(list(columns.values()), dtype=[(name, each.dtype) for name, each in columns.items()])
+    columns = _tables.places(layout, np.stack(marked[:0:-1])) | {"value": values[marks != 0]}
+    return _tables.of_columns(layout.batch, marked[0], columns)
 
 
 def plan_local_extrema(

@@ -65,6 +65,13 @@ class DLPack(Backend):
         result = NUMPY.converted(self.to_numpy(array), "float32" if dtype == "bfloat16" else dtype)
         return self.from_numpy(result, array.view.device)
 
+    def assign(self, target: Imported, array: Array) -> None:
+        """Only the package's own arrays are filled, and those are compact."""
+        target.view.transfer(0, np.ascontiguousarray(array).reshape(-1).view(np.uint8), True)
+
+    def are_equal(self, one: Imported, other: Imported) -> bool:
+        return NUMPY.are_equal(self.to_numpy(one), self.to_numpy(other))
+
     def to_numpy(self, array: Imported) -> Array:
         dtype, itemsize = self.dtype(array), array.view.bits // 8
         strides = [stride * itemsize for stride in array.view.strides]
@@ -78,7 +85,7 @@ class DLPack(Backend):
 
     def from_numpy(self, array: Array, device: int | None) -> Imported:
         result = self.empty(array.shape, array.dtype.name, device)
-        result.view.transfer(0, np.ascontiguousarray(array).reshape(-1).view(np.uint8), True)
+        self.assign(result, array)
         return result
 
 

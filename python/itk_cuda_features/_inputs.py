@@ -211,7 +211,7 @@ class _ITKImage(Input):
                 return type(self.given)
         real = itk.F if dtype == "float32" else itk.D
         if components == 0:
-            return itk.Image[itk.UC if dtype == "uint8" else real, dimension]
+            return itk.Image[{"uint8": itk.UC, "int32": itk.SI}.get(dtype, real), dimension]
         if pixels is Pixels.TENSORS:
             # ITK's measures are wrapped for tensors of doubles alone.
             return itk.Image[itk.SymmetricSecondRankTensor[itk.D, dimension], dimension]

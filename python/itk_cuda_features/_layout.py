@@ -2,6 +2,7 @@
 """What a filter knows of an input: its size, pixels and place in space, with the axes listed from x on as in ITK."""
 
 import enum
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -23,6 +24,8 @@ class Pixels(str, enum.Enum):
     """What a filter takes or gives. The value says it in words."""
 
     SCALARS = "scalar pixels"
+    #: Scalars, of which a file's 64-bit integers are not to become doubles.
+    LABELS = "one value in each pixel"
     CHANNELS = "scalars, or an image's components one by one"
     ANY = "any pixels"
     COLOURS = "colours"
@@ -114,6 +117,16 @@ class Layout(NamedTuple):
         """The axes of more than one pixel. Nothing varies along the others."""
         return [axis for axis, length in enumerate(self.size) if length > 1]
 
+    @property
+    def is_slice(self) -> bool:
+        return self.dimension == 3 and len(self.extended) == 2
+
+    @property
+    def pixel_volume(self) -> float:
+        """It is an area in 2D."""
+        direction = np.array(self.grid.direction)
+        return math.prod(self.grid.spacing) * (1 if are_at_right_angles(direction) else abs(np.linalg.det(direction)))
+
     def is_sheared(self, ignore_direction: Any = False) -> bool:
         if check.flag("ignore_direction", ignore_direction):
             return False
@@ -145,6 +158,10 @@ class Layout(NamedTuple):
         if self.is_sheared():
             return self.oriented(False, ignore_spacing)
         return self.spaced(ignore_spacing)._replace(direction=IDENTITY[self.dimension])
+
+    def require_right_angles(self, name: str) -> None:
+        if self.is_sheared():
+            raise ValueError(f"{name} has sheared axes, and distances need right angles. Resample it onto such a grid.")
 
     def in_plane(self) -> "Layout":
         """A volume of one slice as a 2D image."""
@@ -182,7 +199,7 @@ def _array_components(name: str, shape: tuple[int, ...], takes: Pixels, ndim: in
     if takes is Pixels.SCALARS_OR_TENSORS:
         dimension = ndim or len(shape) - 1
         return shape[-1] if len(shape) > dimension >= 2 and shape[-1] == tensor_length(dimension) else 0
-    if takes in (Pixels.SCALARS, Pixels.CHANNELS, Pixels.ANY):
+    if takes in (Pixels.SCALARS, Pixels.LABELS, Pixels.CHANNELS, Pixels.ANY):
         return 0
     if len(shape) < 3 or shape[-1] == 0:
         raise ValueError(f"{name} needs two or three axes and then one of components, but its shape is {shape}.")
@@ -224,7 +241,7 @@ def _checked(name: str, layout: Layout, takes: Pixels) -> Layout:
     if 0 in layout.size:
         raise ValueError(f"{name} has no pixels: its shape is {layout.shape(layout.components)}.")
     components = layout.components
-    if takes is Pixels.SCALARS:
+    if takes in (Pixels.SCALARS, Pixels.LABELS):
         suits = components == 0
     elif takes is Pixels.FIELD:
         suits = components == layout.dimension

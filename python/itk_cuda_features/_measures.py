@@ -33,7 +33,7 @@ def _measuring(layout: Layout, measure: _core.Measure) -> Plan:
 
 def _is_slice(layout: Layout) -> bool:
     """A line in a single slice would pass for a plate in 3D, so such a volume is measured in its plane."""
-    return layout.dimension == 3 and len(layout.extended) == 2 and not layout.components
+    return layout.is_slice and not layout.components
 
 
 def _of_slice(layout: Layout, plan: Plan) -> Plan:

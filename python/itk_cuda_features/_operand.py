@@ -22,6 +22,7 @@ class Operand(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    #: For a function that gives only a table, this is its first input.
     raster: Raster
     #: The images and the table that the function's `return_` keywords asked for, in that order.
     further: tuple[Raster | Array, ...]
@@ -53,6 +54,15 @@ class HostOrDevice(Backend):
 
     def is_compact(self, array: Any) -> bool:
         return self._of(array).is_compact(array)
+
+    def compacted(self, array: Any, dtype: str) -> Any:
+        return NUMPY.compacted(self.to_numpy(array), dtype)
+
+    def assign(self, target: Any, array: Any) -> None:
+        self._of(target).assign(target, array)
+
+    def are_equal(self, one: Any, other: Any) -> bool:
+        return NUMPY.are_equal(self.to_numpy(one), self.to_numpy(other))
 
     def to_numpy(self, array: Any) -> Array:
         return self._of(array).to_numpy(array)

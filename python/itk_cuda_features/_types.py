@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
@@ -17,6 +18,8 @@ else:
 #: An array or an image. The result is of the same library.
 Image = TypeVar("Image")
 Array: TypeAlias = NDArray[Any]
+#: A NumPy record array, which pandas.DataFrame takes.
+Table: TypeAlias = np.recarray[Any, np.dtype[Any]]
 #: The size, components and type of a volume, for the extension.
 Format: TypeAlias = tuple[Sequence[int], int, int]
 PerAxis: TypeAlias = float | Sequence[float] | Array
@@ -44,6 +47,7 @@ class Options(TypedDict, total=False):
 
 
 SCALAR_TYPE = {name: index for index, name in enumerate(_core.SCALAR_TYPES)}
+SCALAR_TYPE["bool"] = SCALAR_TYPE["uint8"]
 
 #: The kernels' type for each that is accepted.
 KERNEL_TYPE = {name: name for name in SCALAR_TYPE} | {
@@ -55,8 +59,11 @@ KERNEL_TYPE = {name: name for name in SCALAR_TYPE} | {
     "float128": "float64",
 }
 
-#: The smallest real type that holds each of the kernels' types.
-REAL_TYPE = {name: "float64" if name in ("int32", "uint32", "float64") else "float32" for name in SCALAR_TYPE}
+#: The same for the kernels of masks and labels, which take more.
+STORED_TYPE = KERNEL_TYPE | {name: name for name in SCALAR_TYPE}
+
+#: The type in which each of the kernels' types is filtered.
+REAL_TYPE = {name: "float64" if name.endswith(("int32", "64")) else "float32" for name in SCALAR_TYPE}
 
 
 def is_real(name: str) -> bool:

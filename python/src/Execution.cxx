@@ -93,21 +93,23 @@ public:
     }
   }
 
-  /** Returns when the output is complete. Host memory moves in overlapped pieces. */
-  void
+  /** Returns when the output is complete. Host memory moves in overlapped pieces.
+   * A filter that measures gives the rows of each item. */
+  [[nodiscard]] std::vector<Rows>
   RunAndWait(const Addresses & addresses, const std::vector<bool> & onDevice, int device, nb::handle progress) const
   {
     const DeviceScope scope(UsableDevice(device));
     Volumes           volumes = Placed(m_Volumes, addresses, Residence::Host);
     for (std::size_t i = 0; i < volumes.size(); ++i)
     {
-      Volume & volume = volumes[i];
-      volume.owner = i + 1 == volumes.size() ? PinIfWrittenBefore(volume.data) : LeaseIfPinned(volume.data);
+      Volume &   volume = volumes[i];
+      const bool isOutput = i + 1 == volumes.size() && !m_Filter.measure;
+      volume.owner = isOutput ? PinIfWrittenBefore(volume.data) : LeaseIfPinned(volume.data);
       volume.residence = onDevice.at(i) ? Residence::Device : volume.owner ? Residence::PinnedHost : Residence::Host;
     }
     Interrupts interrupts(progress);
     const auto addProgress = [&](double share) { interrupts.Poll(share / static_cast<double>(m_Count)); };
-    RunItems(ThreadedExecutor({ ThreadCount(), ParallelFor, addProgress }), std::move(volumes));
+    return RunItems(ThreadedExecutor({ ThreadCount(), ParallelFor, addProgress }), std::move(volumes));
   }
 
   /** The items share it. */
@@ -140,17 +142,19 @@ public:
   }
 
 private:
-  void
-  RunItems(const Executor & executor, Volumes volumes) const
+  std::vector<Rows>
+  RunItems(const Executor & executor, Volumes volumes) const // NOLINT(modernize-use-nodiscard): a launch has no rows.
   {
+    std::vector<Rows> rows;
     for (std::int64_t item = 0; item < m_Count; ++item)
     {
-      m_Filter.run(executor, volumes);
+      m_Filter.measure ? rows.push_back(m_Filter.measure(executor, volumes)) : m_Filter.run(executor, volumes);
       for (std::size_t i = 0; i < volumes.size(); ++i)
       {
         volumes[i].data = static_cast<char *>(volumes[i].data) + m_Strides[i];
       }
     }
+    return rows;
   }
 
   Filter                   m_Filter;
@@ -158,6 +162,25 @@ private:
   std::int64_t             m_Count;
   std::vector<std::size_t> m_Strides;
 };
+
+nb::list
+RunUnlocked(const BoundFilter &       filter,
+            const Addresses &         addresses,
+            const std::vector<bool> & onDevice,
+            int                       device,
+            nb::handle                progress)
+{
+  const std::vector<Rows> tables = [&] {
+    const nb::gil_scoped_release unlocked;
+    return filter.RunAndWait(addresses, onDevice, device, progress);
+  }();
+  nb::list result;
+  for (const Rows & rows : tables)
+  {
+    result.append(nb::bytes(rows.data(), rows.size()));
+  }
+  return result;
+}
 
 /** A CUDA graph that a stream was capturing. */
 struct Capture
@@ -235,12 +258,17 @@ BindExecution(nb::module_ & module)
         return BoundFilter(filter, formats, count, shared);
       });
   nb::class_<BoundFilter>(module, "BoundFilter")
-    .def("run", &BoundFilter::RunAndWait, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), unlocked)
+    .def("run", RunUnlocked, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
     .def("scratch_bytes", &BoundFilter::ScratchBytes, unlocked)
     .def("launch", &BoundFilter::Launch, unlocked);
-  module.def("chain", [](const Filter & first, int components, const Filter & second) {
-    return Chain(first, components, second);
-  });
+  module.def(
+    "chain",
+    [](const Filter & first, std::optional<int> components, const Filter & second) {
+      return Chain(first, components, second);
+    },
+    nb::arg(),
+    nb::arg().none(),
+    nb::arg());
   nb::class_<Capture>(module, "Capture").def_prop_ro("is_gone", [](const Capture & self) {
     return self.graph.expired();
   });

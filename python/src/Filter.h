@@ -24,6 +24,8 @@ using namespace itk::CudaFeatures::detail;
 
 /** The inputs, then any further outputs, and last the output. */
 using Volumes = std::vector<Volume>;
+/** A table, as the bytes of its rows. */
+using Rows = std::string;
 using Taps = std::vector<std::vector<double>>;
 
 /** Calls a function for each index below a count, on several threads. That counts for a share of the progress. */
@@ -43,6 +45,8 @@ struct Filter
   std::function<void(const Executor &, const Volumes &)> run;
   /** This runs the filter on the CPU, where it is a single operator. */
   HostOperator onHost = {};
+  /** A filter that gives no image has this in place of `run`. It takes the inputs, and returns the rows of a table. */
+  std::function<Rows(const Executor &, const Volumes &)> measure = nullptr;
 };
 
 /** Hands each job to `run`, and all else to the executor. */
@@ -117,16 +121,18 @@ FilterOf(const TParameters & parameters, const HostOperator & onHost = {})
            onHost };
 }
 
-/** `second`, with one of its inputs replaced by the result of `first`, which has that many real components. */
+/** `second`, with one of its inputs replaced by the result of `first`. That has so many real components, or else the
+ * input's own pixels. */
 inline Filter
-Chain(const Filter & first, int components, const Filter & second, std::size_t which = 0)
+Chain(const Filter & first, std::optional<int> components, const Filter & second, std::size_t which = 0)
 {
   return { [=](const Executor & executor, const Volumes & volumes) {
     WithWorkspace(executor, [&](const Workspace & workspace) {
       const Volume &   input = volumes[which];
       const ScalarType real = NeedsDouble(input.pixel.type) ? ScalarTypeOf<double> : ScalarTypeOf<float>;
       Volumes          later = volumes;
-      Volume &         between = later[which] = workspace.Temporary(input.box, { real, components });
+      Volume &         between = later[which] =
+        workspace.Temporary(input.box, components ? PixelFormat{ real, *components } : input.pixel);
       first.run(Portion(executor, 0.5), { input, between });
       second.run(Portion(executor, 0.5), later);
     });
@@ -165,6 +171,8 @@ void
 BindRegistration(nb::module_ & module);
 void
 BindDemons(nb::module_ & module);
+void
+BindMasks(nb::module_ & module);
 void
 BindMatching(nb::module_ & module);
 void

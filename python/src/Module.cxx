@@ -40,7 +40,7 @@ BindRuntime(nb::module_ & module)
   const nb::exception<UnavailableError>        unavailable(module, "UnavailableError", error);
   const nb::call_guard<nb::gil_scoped_release> unlocked;
   module.attr("VERSION") = PACKAGE_VERSION;
-  module.attr("SCALAR_TYPES") = NamesOf(ScalarTypes{});
+  module.attr("SCALAR_TYPES") = NamesOf(StoredTypes{});
   module.attr("CURRENT_DEVICE") = CurrentDevice;
   module.attr("NO_MEMORY_LIMIT") = NoMemoryLimit;
   module.def("set_require_gpu", SetRequireGPU);
@@ -96,6 +96,7 @@ NB_MODULE(_core, module) // NOLINT(performance-unnecessary-value-param): nanobin
   BindSmoothing(module);
   BindRegistration(module);
   BindDemons(module);
+  BindMasks(module);
   BindMatching(module);
   BindDetectors(module);
   BindIntensities(module);

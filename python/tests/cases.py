@@ -29,9 +29,11 @@ UNITS = {
     "noise_level": (2, 0),
     "time_step": (0, 1),
     "new_spacing": (0, 1),
+    "radius": (0, 1),
 }
 OTHER_UNITS = {
     ("demons", "sigma"): (0, 0),
+    ("median", "radius"): (0, 0),
     ("objectness", "gamma"): (1, -2),
     ("curvature_flow", "time_step"): (0, 2),
     ("sigmoid", "alpha"): (1, 0),
@@ -74,6 +76,12 @@ def shifted(shape, seed=0):
     return scene(shape, seed + 1)
 
 
+def blobs(shape, seed=0):
+    """A mask of several parts, with specks and holes."""
+    specks = np.random.default_rng(seed).random(shape) < 0.02
+    return (((field(shape, seed)[..., 0] > 0.1) ^ specks) * 3).astype(np.float32)
+
+
 @dataclasses.dataclass(frozen=True)
 class Case:
     name: str
@@ -83,6 +91,7 @@ class Case:
     needs_whole_image: bool = False
     dimensions: tuple = (2, 3)
     keeps_grid: bool = True
+    takes_shear: bool = True
 
     def inputs(self, shape, seed=0):
         return [make(shape, seed) for make in self.makers]
@@ -99,7 +108,7 @@ class Case:
         keywords |= ({"time_step": 0.03} if "time_step" in keywords else {}) | self.keywords
         for name in keywords:
             powers = OTHER_UNITS.get((self.name, name), UNITS.get(name))
-            if powers and keywords[name] is not None:
+            if powers and any(powers) and keywords[name] is not None:
                 keywords[name] *= intensity ** powers[0] * length ** powers[1]
         displaces = self.name != "gradient_vector_flow"
         factors = [length if make is field and displaces else intensity for make in self.makers]
@@ -164,7 +173,17 @@ CASES = [
     Case("shrink", {"factor": 3}, needs_whole_image=True, keeps_grid=False),
     Case("exponential_field", makers=(field,), needs_whole_image=True),
     Case("exponential_field", {"squarings": 3, "inverse": True}, makers=(field,), needs_whole_image=True),
+    *(Case(name, {"radius": 2.1}, 0, (blobs,)) for name in ("dilate", "erode", "opening", "closing")),
+    Case("closing", {"radius": 2.1, "grey": True}, 0),
+    Case("contour", {}, 0, (blobs,)),
+    Case("fill_holes", {}, 0, (blobs,), True),
+    Case("label", {}, 0, (blobs,), True),
+    Case("distance_map", {}, 1e-6, (blobs,), True, takes_shear=False),
+    Case("regional_extrema", {}, 0, needs_whole_image=True),
+    Case("otsu_threshold", {}, 0, needs_whole_image=True),
 ]
+#: The functions that give no image, which test_masks.py covers.
+TABLES = ["compare_labels", "label_statistics"]
 
 every_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 every_case_and_dimension = pytest.mark.parametrize(
@@ -201,6 +220,15 @@ def quadric(p):
 def ball(p):
     """Its level sets are spheres about a point far from the middle."""
     return np.square(p + 60).sum(-1) / 2
+
+
+def shell(p):
+    """A mask of all that is from 6 to 9 away from the middle."""
+    return 1.0 * (abs(np.linalg.norm(p, axis=-1) - 7.5) < 1.5)
+
+
+def dot(p):
+    return 1.0 * (np.linalg.norm(p, axis=-1) < 5)
 
 
 def strained(p):
@@ -309,5 +337,15 @@ TRUTHS = {
     "vector_magnitude": Truth((lambda p: p + SLOPES,), lambda _: LENGTH),
     "warp": Truth((ramp, lambda p: 0 * p + SHIFT), lambda _: ramp(SHIFT)),
     "resample": Truth((ramp,), lambda _: 7, {"size": (31, 45, 13)}),
+    "dilate": Truth((shell,), lambda _: 1, {"radius": 6.3}),
+    "erode": Truth((dot,), lambda _: 1, {"radius": 4.9}),
+    "opening": Truth((dot,), lambda _: 1, {"radius": 4.9}),
+    "closing": Truth((shell,), lambda _: 1, {"radius": 6.5}),
+    "contour": Truth((lambda p: 1.0 * (ramp(p) > 6.99),), lambda _: 1),
+    "fill_holes": Truth((shell,), lambda _: 1),
+    "label": Truth((lambda p: shell(p) + dot(2 * p),), lambda _: 2),
+    "distance_map": Truth((shell,), lambda _: 6, tolerance=0.01),
+    "regional_extrema": Truth((lambda p: -np.square(p).sum(-1).clip(4),), lambda _: 1),
+    "otsu_threshold": Truth((lambda p: 100 * dot(p) + ramp(p) / 100,), lambda _: 1),
     "shrink": Truth((ramp,), lambda _: 7, {"factor": 3}),
 }

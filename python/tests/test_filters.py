@@ -6,7 +6,7 @@ import itertools
 import numpy as np
 import pytest
 import SimpleITK as sitk
-from cases import CASES, ROOT, SHAPE, SPACING, assert_close, colours, every_case_and_dimension, field, scene
+from cases import CASES, ROOT, SHAPE, SPACING, TABLES, assert_close, colours, every_case_and_dimension, field, scene
 from scipy import ndimage
 
 import itk_cuda_features as icf
@@ -89,7 +89,7 @@ def test_every_filter_has_a_case():
         "set_memory_limit",
         "set_require_gpu",
     }
-    assert {case.name for case in CASES} == set(icf.__all__) - others
+    assert {case.name for case in CASES} == set(icf.__all__) - others - set(TABLES)
 
 
 @dimensions

@@ -7,12 +7,12 @@ import re
 import numpy as np
 import pytest
 import SimpleITK as sitk
-from cases import DIRECTIONS, SHAPE, SPACING, assert_close, every_case, field, on_grid, scene, shifted
+from cases import DIRECTIONS, SHAPE, SPACING, assert_close, blobs, every_case, field, on_grid, scene, shifted
 from scipy import ndimage
 
 import itk_cuda_features as icf
 
-INDEPENDENT_OF_INTENSITY = ("jacobian_determinant", "exponential_field", "demons")
+INDEPENDENT_OF_INTENSITY = ("jacobian_determinant", "exponential_field", "demons", "label", "distance_map")
 
 
 @every_case
@@ -53,6 +53,8 @@ def test_nan_gives_nan_or_changes_nothing(case, where):
         pytest.skip("Without thresholds, canny refuses NaN.")
     if case.name == "match_histogram" or "levels" in case.keywords:
         pytest.skip("Quantiles leave NaN out, which test_matching.py covers.")
+    if blobs in case.makers:
+        pytest.skip("NaN is outside a mask, which test_masks.py covers.")
     inputs = case.inputs((21, 23, 29))
     clean = case(*inputs, **where)
     for i in range(len(inputs)):

@@ -77,7 +77,7 @@ def test_hessian_can_keep_the_axes_of_the_grid(direction, where):
 @pytest.mark.gpu
 @every_case
 def test_gpu_gives_the_cpus_result_on_a_sheared_grid(case, gpu):
-    images = [simple(array, SHEARED) for array in case.inputs(SHAPE[3])]
+    images = [simple(array, SHEARED if case.takes_shear else OBLIQUE) for array in case.inputs(SHAPE[3])]
     assert_close(*(sitk.GetArrayFromImage(case(*images, cpu=cpu)) for cpu in (False, True)), case.tolerance)
 
 

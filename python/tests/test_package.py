@@ -136,6 +136,7 @@ def test_docstring_has_an_example_that_runs(name):
     [
         ("README.md", "vessels"),
         ("docs/python.md", "vessels"),
+        ("docs/measuring.md", "parts"),
         ("docs/registration.md", "registered"),
         ("docs/resampling-functions.md", "aligned"),
     ],

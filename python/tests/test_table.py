@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 import SimpleITK as sitk
-from cases import CASES, DIRECTIONS, ROOT, SHAPE, SIZE, SPACING, STEPS, TRUTHS, assert_close, on_grid
+from cases import CASES, DIRECTIONS, ROOT, SHAPE, SIZE, SPACING, STEPS, TABLES, TRUTHS, assert_close, on_grid
 
 import itk_cuda_features as icf
 
@@ -19,12 +19,13 @@ def rows_of_the_manual():
             yield name, dict(zip(("unit", "frame", "border", "type"), cells, strict=True))
 
 
-ROWS = dict(rows_of_the_manual())
+ROWS = {name: row for name, row in rows_of_the_manual() if row["type"] != "table"}
 every_row = pytest.mark.parametrize("name", ROWS)
 
 
 def test_every_filter_has_a_row_and_a_polynomial():
     assert set(ROWS) == set(TRUTHS) == {case.name for case in CASES}
+    assert sorted(dict(rows_of_the_manual()).keys() - ROWS.keys()) == TABLES
 
 
 @pytest.mark.parametrize(
@@ -39,7 +40,7 @@ def test_value_and_frame(name, grid, where):
     expected = np.asarray(truth.expected(direction), float)
     middle = tuple(length // 2 for length in result.shape[:3])
     assert np.abs(result[middle] - expected).max() <= truth.tolerance * np.abs(expected).max()
-    if ROWS[name]["type"] == "byte":
+    if ROWS[name]["type"] == "byte" and name not in ("dilate", "closing", "fill_holes", "opening", "otsu_threshold"):
         assert result[(slice(14, -14),) * 3].mean() < 0.2
 
 
@@ -83,8 +84,10 @@ def test_border(name, where):
     elif border == "none":
         flipped = case(*(each[::-1] for each in inputs), spacing=SPACING[3], **where)
         assert_close(flipped[::-1], result, case.tolerance)
-    elif border == "ignored":
-        assert_close(case(np.pad(inputs[0], 1, constant_values=-np.inf), **where)[1:-1, 1:-1, 1:-1], result, 0)
+    elif border in ("ignored", "empty"):
+        neutral = 0 if border == "empty" else -np.inf
+        padded = np.pad(inputs[0], 1, constant_values=neutral)
+        assert_close(case(padded, spacing=SPACING[3], **where)[1:-1, 1:-1, 1:-1], result, 0)
     else:
         assert border == "padded"
         assert (case(inputs[0], inputs[1] + 1000, **where) == case.keywords["padding"]).all()
@@ -95,4 +98,5 @@ def test_border(name, where):
 def test_type(name, dtype, real, where):
     case = first_case(name)
     result = case(*(each.astype(dtype) for each in case.inputs((5, 6, 7))), **where)
-    assert result.dtype == {"real": real, "input": dtype, "byte": "uint8"}[ROWS[name]["type"]]
+    named = ROWS[name]["type"]
+    assert result.dtype == {"real": real, "input": dtype, "byte": "uint8"}.get(named, named.strip("`"))

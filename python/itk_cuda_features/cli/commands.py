@@ -14,12 +14,12 @@ import itk_cuda_features
 
 from .._operand import Outcome
 from .._transforms import Transforms
-from .._types import Image
+from .._types import Image, Table
 from .option_types import FILE_OPTIONS, PATH, Numbers
 
 _FURTHER = "return_"
-#: The option of the whole run serves for this keyword.
-_LEFT_TO_THE_RUN = "keep_type"
+#: The run has an option for the one, and prints the other.
+_LEFT_TO_THE_RUN = "keep_type", "return_threshold"
 
 
 def option_for(keyword: str) -> str:
@@ -44,7 +44,9 @@ class Command:
         *parameters, _ = inspect.signature(function).parameters.values()
         #: The names of the images that it takes, in the order of their files.
         self.operands = [each.name for each in parameters if each.annotation is Image]
-        self.keywords = {each.name: each for each in parameters if each.name not in (*self.operands, _LEFT_TO_THE_RUN)}
+        self.keywords = {each.name: each for each in parameters if each.name not in (*self.operands, *_LEFT_TO_THE_RUN)}
+        #: Whether its result is a table, and no image.
+        self.gives_table = function.__annotations__.get("return") is Table
         prose, _, self._example = (inspect.getdoc(function) or "").partition(">>>")
         self._prose, _, arguments = prose.partition("Args:")
         self._helps = dict(re.findall(r"^    (\w+): (.*(?:\n {8}.*)*)", arguments, re.MULTILINE))

@@ -13,6 +13,8 @@ from .request import Request
 #: A file that a task writes: one of these two, or the number of a stage with the keyword of its further result.
 Role = str | tuple[int, str]
 OUTPUT, PREVIEW = "output", "preview"
+#: This stands in for the keyword where the stage's own result is written.
+SAVED = "saved"
 
 
 class FileSet(NamedTuple):
@@ -30,15 +32,16 @@ def _side_files(request: Request) -> dict[Role, Path]:
     files: dict[Role, Path] = {
         (number, keyword): path
         for number, stage in enumerate(request.stages)
-        for keyword, path in stage.further.items()
+        for keyword, path in (*stage.further.items(), (SAVED, stage.save))
+        if path
     }
     return files | ({PREVIEW: request.preview} if request.preview else {})
 
 
 def _outputs_in(folder: Path, input: Path, request: Request) -> dict[Role, Path]:
     stem, extension = result_name(input, request.compress)
-    if request.extension:
-        extension = f".{str(request.extension).removeprefix('.')}"
+    if request.extension or request.gives_table:
+        extension = f".{str(request.extension or 'csv').removeprefix('.')}"
     outputs: dict[Role, Path] = {OUTPUT: folder / f"{stem}{extension}"}
     for role, path in _side_files(request).items():
         if len(path.parts) > 1:

@@ -24,6 +24,7 @@ _MOST_CHUNKS_AT_A_TIME = 8
 
 
 class Filtered(NamedTuple):
+    #: Where the result is a table, this is the image that was measured, with `Unread` pixels.
     result: Raster
     #: What each filter gave, for each volume.
     outcomes: list[list[Outcome]]
@@ -54,12 +55,18 @@ def planned_result(chain: Chain, inputs: Mapping[Origin, Raster]) -> Raster:
 def in_memory(chain: Chain, inputs: Mapping[Origin, Raster], on_cpu: bool) -> Filtered:
     planned = planned_result(chain, inputs)
     shape, dtype = planned.pixels
+
+    def run(index: int, target: Raster | None = None) -> list[Outcome]:
+        return chain.run(lambda i, _: inputs[i].volume(index), on_cpu, target)
+
+    if chain.gives_table:
+        return Filtered(planned, [run(index) for index in _progress.steps(range(planned.volumes))], Conversion(dtype))
     result, conversion = planned._replace(pixels=NUMPY.empty(shape, dtype.name, None)), Conversion(dtype)
     converts = dtype != chain.planned[-1].raster.pixels.dtype
 
     def filter_volume(index: int) -> list[Outcome]:
         target = result.volume(index)
-        *earlier, last = chain.run(lambda i, _: inputs[i].volume(index), on_cpu, None if converts else target)
+        *earlier, last = run(index, None if converts else target)
         if converts:
             conversion.fill(target.pixels, last.raster.pixels)
         return [*earlier, last._replace(raster=target)]

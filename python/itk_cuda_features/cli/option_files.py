@@ -45,7 +45,9 @@ def reference_in(file: OptionFile, request: Request, image: Raster) -> Raster:
 def in_place_of(reference: Raster, result: Raster) -> Raster:
     """A result on the grid of a reference, with all that the reference's header says of that grid."""
     own = reference.header
-    header = dataclasses.replace(result.header, is_anatomical=own.is_anatomical, place=own.place, reference=own)
+    header = dataclasses.replace(
+        result.header, is_anatomical=own.is_anatomical, place=own.place, reference=own.reference or own
+    )
     return result._replace(unit=result.unit or reference.unit, header=header)
 
 

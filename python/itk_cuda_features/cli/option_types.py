@@ -51,6 +51,24 @@ class _Path(click.ParamType[Any]):
 
 PATH = _Path()
 
+#: Every chain has its first file under this name.
+INPUT = "@input"
+
+
+def is_name(word: str) -> bool:
+    """Whether a word that stands for an image is the name of an earlier result, and no file."""
+    return bool(re.fullmatch(r"@[\w-]+", word))
+
+
+class _PathOrName(click.ParamType[Any]):
+    name = "PATH"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path | str:
+        return str(value) if is_name(value) else PATH.convert(value, param, ctx)
+
+
+PATH_OR_NAME = _PathOrName()
+
 
 class Use(enum.Enum):
     """What a function does with a file that an option names."""
@@ -65,6 +83,8 @@ class OptionFile:
     path: Path
     use: Use
     is_inverted: bool = False
+    #: The name of the earlier result that stands in for a file, if any.
+    name: str | None = None
     #: The steps of one of ITK's transform files, once it has been read. They serve the later tasks too.
     steps: list[Step] = dataclasses.field(default_factory=list, compare=False)
 
@@ -76,7 +96,7 @@ class _OptionFile(click.ParamType[Any]):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> OptionFile:
         of_ants = self._use is Use.TRANSFORM and re.fullmatch(r"\[\s*(.*?)\s*(?:,\s*([01])\s*)?\]", value)
         name, flag = of_ants.groups() if of_ants else (value, None)
-        return OptionFile(PATH.convert(name, param, ctx), self._use, flag == "1")
+        return OptionFile(PATH.convert(name, param, ctx), self._use, flag == "1", name if is_name(name) else None)
 
 
 #: The type of an option that names files to read, by the annotation of its keyword.

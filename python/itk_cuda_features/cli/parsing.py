@@ -13,7 +13,7 @@ from click import Choice, Option, UsageError
 from . import usage
 from .commands import Command, every_command, is_further, option_for
 from .messages import quoted, tell
-from .option_types import FILE_OPTIONS, PATH, Numbers
+from .option_types import FILE_OPTIONS, INPUT, PATH, PATH_OR_NAME, Numbers, is_name
 from .probes import probe
 from .request import Request, Stage
 
@@ -22,6 +22,14 @@ _TYPES = {name: name for name in ("uint8", "int8", "uint16", "int16", "uint32", 
 _TYPES |= {"short": "int16", "float": "float32", "double": "float64"}
 _INDEX = Numbers(whole=True, least=0)
 
+CHAIN_OPTIONS = [
+    Option(
+        ["--as", "kept_as"],
+        metavar="NAME",
+        help=f"Keep the result for later filters, which take @NAME in place of a file. {INPUT} is the first file.",
+    ),
+    Option(["--save"], type=PATH, help="Write the result to a file, as well as handing it on."),
+]
 RUN_OPTIONS = [
     Option(["--cpu"], is_flag=True, help="Run the CPU's code."),
     Option(["--compare"], is_flag=True, help="Report the error and the speed-up against the CPU's code."),
@@ -64,7 +72,8 @@ def _answer(text: str) -> NoReturn:
 
 def _given(command: Command, words: Sequence[str]) -> dict[str, Any]:
     """The options that the words give, and their files."""
-    parameters = [click.Argument(["files"], nargs=-1, type=PATH), *command.options(), *RUN_OPTIONS]
+    files = click.Argument(["files"], nargs=-1, type=PATH_OR_NAME)
+    parameters = [files, *command.options(), *CHAIN_OPTIONS, *RUN_OPTIONS]
     context = click.Command(command.name, params=parameters, add_help_option=False).make_context(None, list(words))
     is_given = click.core.ParameterSource.COMMANDLINE
     return {name: value for name, value in context.params.items() if context.get_parameter_source(name) is is_given}
@@ -80,7 +89,31 @@ def _stage_of(command: Command, given: Mapping[str, Any]) -> Stage:
     return Stage(command, keywords, {name: given[name] for name in own if is_further(name)}, files)
 
 
+def _check_chain(stages: Sequence[Stage]) -> None:
+    known = {INPUT}
+    for stage in stages:
+        name, is_last = stage.command.name, stage is stages[-1]
+        if stage.command.gives_table and not is_last:
+            raise UsageError(f"{name} gives a table, so it must be the last filter.")
+        if unknown := next((each for each in stage.used_names if each not in known), None):
+            raise UsageError(f"No filter before {name} has --as {unknown[1:]}. A file of that name is ./{unknown}.")
+        if stage.names and stage is stages[0]:
+            raise UsageError(f"The first filter takes files, not {stage.names[0]}.")
+        if len(stage.names) > len(stage.command.operands):
+            raise UsageError(f"{stage.names[-1]} is one image too many for {name}.")
+        if is_last and (stage.kept_as or stage.save):
+            raise UsageError("--as and --save are for a filter that another one follows.")
+        if stage.kept_as:
+            if stage.kept_as in known or not is_name(stage.kept_as):
+                raise UsageError(f"--as takes a new name of letters and digits, not {quoted(stage.kept_as[1:])}.")
+            known.add(stage.kept_as)
+
+
 def _check(request: Request) -> None:
+    _check_chain(request.stages)
+    for option in "type", "keep_type", "compare", "extension":
+        if request.gives_table and getattr(request, option):
+            raise UsageError(f"{option_for(option)} does not apply to a table.")
     for one, other in ("compare", "cpu"), ("device", "cpu"), ("type", "keep_type"):
         if getattr(request, other) and getattr(request, one) is not None and getattr(request, one) is not False:
             raise UsageError(f"{option_for(one)} excludes {option_for(other)}.")
@@ -118,10 +151,13 @@ def parse(words: Sequence[str]) -> Request:
             place = "The argument after +" if stages else "The first argument"
             raise UsageError(f"{place} must be a filter, not {quoted(name)}. --help lists them.")
         if any(word in _HELP for word in itertools.takewhile("--".__ne__, rest)):
-            _answer(usage.of_command(commands[name], RUN_OPTIONS))
+            _answer(usage.of_command(commands[name], CHAIN_OPTIONS, RUN_OPTIONS))
         given = _given(commands[name], rest)
-        files += given.pop("files", ())
-        stages.append(_stage_of(commands[name], given))
+        images, kept_as, save = given.pop("files", ()), given.pop("kept_as", None), given.pop("save", None)
+        files += [each for each in images if isinstance(each, Path)]
+        names = [each for each in images if isinstance(each, str)]
+        kept_as = None if kept_as is None else f"@{kept_as.removeprefix('@')}"
+        stages.append(_stage_of(commands[name], given)._replace(names=names, kept_as=kept_as, save=save))
         for option in given.keys() - commands[name].keywords.keys():
             if of_run.setdefault(option, given[option]) != given[option]:
                 raise UsageError(f"{option_for(option)} is for the whole run, and is given twice.")

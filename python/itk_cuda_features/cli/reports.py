@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The numbers that a run reports: times, the difference between two results, and tables."""
 
+import itertools
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -55,22 +56,31 @@ def _columns_of(table: Array, result: Raster) -> dict[str, Array]:
     index = np.stack([columns["i"], columns["j"], np.zeros_like(columns["i"])])
     position = grid.steps() @ index + np.reshape(grid.origin, (3, 1))
     placed = dict(zip("ijkxyz", [*index, *position], strict=True))
-    return placed | {name: column for name, column in columns.items() if name not in placed}
+    before = {name: columns[name] for name in itertools.takewhile("i".__ne__, columns)}
+    return before | placed | {name: column for name, column in columns.items() if name not in placed}
 
 
 def _format_of(name: str, column: Array) -> str:
-    """A value gets the digits that give it back. A position is a sum, whose last digits are rounding."""
+    """A value gets the digits that give it back. The last digits of a position or a volume are rounding."""
     if column.dtype.kind != "f":
         return "%d"
-    return "%.9g" if column.itemsize == 4 else "%.15g" if name in ("x", "y", "z") else "%.17g"
+    return (
+        "%.9g"
+        if column.itemsize == 4
+        else "%.15g"
+        if name in ("x", "y", "z", "volume", "reference_volume")
+        else "%.17g"
+    )
 
 
 def write_table(path: Path, tables: Sequence[Array], result: Raster) -> None:
     """Writes the tables of all volumes of `result` as one CSV file."""
     with path.open("w") as file:
         for volume, table in enumerate(tables):
-            columns = {"volume": np.full(len(table), volume)} if result.is_series else {}
-            columns |= _columns_of(table, result)
-            formats = [_format_of(*each) for each in columns.items()]
-            header = "" if volume else ",".join(columns)
-            np.savetxt(file, np.column_stack([*columns.values()]), formats, ",", header=header, comments="")
+            columns = _columns_of(table, result)
+            if result.is_series:
+                columns = {"item" if "volume" in columns else "volume": np.full(len(table), volume)} | columns
+            if volume == 0:
+                print(*columns, sep=",", file=file)
+            line = ",".join(_format_of(*each) for each in columns.items()) + "\n"
+            file.writelines(line % row for row in zip(*(each.tolist() for each in columns.values()), strict=True))

@@ -24,6 +24,15 @@ class Stage(NamedTuple):
     further: Mapping[str, Path]
     #: The files to read that options name, under the function's names.
     files: Mapping[str, Sequence[OptionFile]]
+    #: The earlier results that it takes in place of files. One for each operand replaces the last result too.
+    names: Sequence[str] = ()
+    #: The name under which later filters can take its result, and a file to write that to.
+    kept_as: str | None = None
+    save: Path | None = None
+
+    @property
+    def used_names(self) -> list[str]:
+        return [*self.names, *(file.name for files in self.files.values() for file in files if file.name)]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,11 +61,16 @@ class Request:
     @property
     def inputs_of_a_task(self) -> int:
         """Each filter but the first gets one of its images from the filter before it."""
-        return 1 + sum(len(stage.command.operands) - 1 for stage in self.stages)
+        return 1 + sum(len(stage.command.operands) - 1 for stage in self.stages if not stage.names)
 
     @property
     def files_of_options(self) -> list[Path]:
-        return [file.path for stage in self.stages for files in stage.files.values() for file in files]
+        named = (file for stage in self.stages for files in stage.files.values() for file in files)
+        return [file.path for file in named if not file.name]
+
+    @property
+    def gives_table(self) -> bool:
+        return self.stages[-1].command.gives_table
 
     @property
     def cuda_device(self) -> int:

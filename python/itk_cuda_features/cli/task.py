@@ -16,7 +16,7 @@ from .._plan import Look
 from .._raster import Raster
 from . import filtering, reports
 from .chain import Chain, Origin
-from .file_sets import OUTPUT, PREVIEW, FileSet, Role
+from .file_sets import OUTPUT, PREVIEW, SAVED, FileSet, Role
 from .files import Claims, Input, Output, SideFile
 from .files.model import unwritable
 from .messages import Failure, described, described_pixels, progress, quoted, tell, warn
@@ -74,7 +74,10 @@ class Task:
                 raise unwritable(path, (error.strerror or "its folder cannot be made").lower()) from error
         if role == PREVIEW and path.suffix.lower() != ".png":
             raise unwritable(path, "a preview's extension is .png")
-        if role == OUTPUT:
+        is_table = role == OUTPUT and self._request.gives_table
+        if is_table and path.suffix.lower() != ".csv":
+            raise unwritable(path, "a table's extension is .csv")
+        if role == OUTPUT and not is_table:
             planned = filtering.planned_result(self._chain, self._rasters)
         elif isinstance(role, tuple) and isinstance(self._further(self._chain.planned, role), Raster):
             planned = filtering.over_volumes(self._further(self._chain.planned, role), self._rasters)
@@ -85,6 +88,8 @@ class Task:
 
     def _further(self, outcomes: Sequence[Outcome], role: tuple[int, str]) -> Any:
         number, keyword = role
+        if keyword == SAVED:
+            return outcomes[number].raster
         return outcomes[number].further[list(self._request.stages[number].further).index(keyword)]
 
     def _can_be_lazy(self) -> bool:
@@ -92,7 +97,7 @@ class Task:
             all(each.is_lazy for each in self._inputs.values())
             and all(output.takes_lazy for output, _ in self._images.values())
             and all(outcome.is_local for outcome in self._chain.planned)
-            and not any(stage.further for stage in self._request.stages)
+            and not any(stage.further or stage.save for stage in self._request.stages)
             and not self._request.compare
         )
 
@@ -102,7 +107,11 @@ class Task:
         results = [planned.pixels.nbytes for _, planned in self._images.values()]
         between = self._chain.planned if self._chain.wanted else self._chain.planned[:-1]
         largest = max((outcome.raster.pixels.nbytes for outcome in between), default=0)
-        return int(inputs + largest + sum(size * (1 + count) for size, count in zip(results, copies, strict=True)))
+        stages = zip(self._request.stages, self._chain.planned, strict=True)
+        kept = sum(outcome.raster.pixels.nbytes for stage, outcome in stages if stage.kept_as)
+        return int(
+            inputs + largest + kept + sum(size * (1 + count) for size, count in zip(results, copies, strict=True))
+        )
 
     def _require_memory(self) -> None:
         if self.bytes > (memory := _core.host_memory()):
@@ -130,6 +139,8 @@ class Task:
             self._lines.append("Each chunk is filtered as it is written.")
             return
         self._filtered, seconds = self._timed("Filtering", self._request.cpu)
+        if self._filtered.conversion.misfits and self._chain.look is Look.LABELS:
+            raise Failure(f"There are more labels than {self._chain.wanted} holds. Choose a wider --type.")
         for volume, outcomes in enumerate(self._filtered.outcomes):
             start = f"Volume {volume}. " if self._filtered.result.is_series else ""
             self._lines += [start + outcome.note for outcome in outcomes if outcome.note]
@@ -167,12 +178,15 @@ class Task:
             )
         for role, file in self._side_files.items():
             with self._reported(role, "a preview" if role == PREVIEW else "a table"), file.staged() as path:
-                if isinstance(role, tuple):
-                    tables = [self._further(outcomes, role) for outcomes in self._filtered.outcomes]
-                    result = filtering.over_volumes(self._chain.planned[role[0]].raster, self._rasters)
-                    reports.write_table(path, tables, result)
-                else:
+                if role == PREVIEW:
                     self._draw(path)
+                elif isinstance(role, tuple):
+                    self._write_table(path, role[0], [self._further(each, role) for each in self._filtered.outcomes])
+                else:
+                    self._write_table(path, -1, [each[-1].further[0] for each in self._filtered.outcomes])
+
+    def _write_table(self, path: Path, stage: int, tables: Sequence[Any]) -> None:
+        reports.write_table(path, tables, filtering.over_volumes(self._chain.planned[stage].raster, self._rasters))
 
     def _further_image(self, role: tuple[int, str], planned: Raster) -> Raster:
         volumes = [self._further(outcomes, role).pixels for outcomes in self._filtered.outcomes]
@@ -181,13 +195,13 @@ class Task:
     def _draw(self, path: Path) -> None:
         from . import figures
 
-        look = next((each.look for each in reversed(self._chain.planned) if each.look), Look.SLICES)
+        look, filtered = self._chain.look, self._filtered
         moving = self._chain.moving if look is Look.REGISTRATION else None
         titles = self._files.inputs[0].name, " + ".join(stage.command.name for stage in self._request.stages)
         figures.draw(
             path,
             self._rasters[0].volume(0),
-            self._filtered.result.volume(0),
+            filtered.outcomes[0][-1].raster if self._request.gives_table else filtered.result.volume(0),
             look,
             titles,
             None if moving is None else self._rasters[moving].volume(0),

@@ -13,7 +13,7 @@ from .probes import VECTOR_KINDS, probe
 
 VERSION = f"{PROGRAM} {_core.VERSION}"
 
-_INTRODUCTION = f"""ITK's derivatives, smoothing, vesselness, edges and registration on a GPU.
+_INTRODUCTION = f"""ITK's derivatives, smoothing, vesselness, edges, registration and measurements on a GPU.
 
 Usage:
   {PROGRAM} <filter> <input> <output> [options]
@@ -25,12 +25,12 @@ Examples:
   {PROGRAM} gradient head.nii.gz gradient.nrrd --preview gradient.png
   {PROGRAM} smooth ct-folder smooth.nii.gz --sigma 2 --compare
   {PROGRAM} curvature-flow stack.tif --spacing 0.5,0.5,2 + multiscale --sigma-max 3 vessels.nrrd
+  {PROGRAM} otsu-threshold head.nii.gz + label + label-statistics --intensity @input parts.csv
   {PROGRAM} median head.nii.gz later.nii.gz --output-dir denoised
   {PROGRAM} canny --help"""
-_FILES = (
-    "An input is an image file, a folder of slices or an OME-Zarr folder. The output's extension names its format: "
-    "NIfTI, NRRD, MetaImage, TIFF, PNG or OME-Zarr."
-)
+_INPUTS = "An input is an image file, a folder of slices or an OME-Zarr folder."
+_OUTPUT = "The output's extension names its format: NIfTI, NRRD, MetaImage, TIFF, PNG or OME-Zarr."
+_TABLE = "The output is a .csv file."
 _WIDTH = 110
 
 
@@ -49,15 +49,22 @@ def _example(command: Command) -> str:
     keywords, scalars = command.required_in_example(), iter(["head.nii.gz", "later.nii.gz"])
     inputs = ["field.nrrd" if takes in VECTOR_KINDS else next(scalars) for takes in probe(command, keywords, 3).takes]
     options = [f"{option_for(name)} {value:g}" for name, value in keywords.items()]
-    return " ".join([PROGRAM, command.name, *inputs, f"{command.name}.nii.gz", *options])
+    extension = "csv" if command.gives_table else "nii.gz"
+    return " ".join([PROGRAM, command.name, *inputs, f"{command.name}.{extension}", *options])
 
 
-def of_command(command: Command, run_options: Sequence[click.Parameter]) -> str:
+def of_command(
+    command: Command, chain_options: Sequence[click.Parameter], run_options: Sequence[click.Parameter]
+) -> str:
     page, context = click.HelpFormatter(width=_WIDTH), click.Context(click.Command(command.name))
     page.write_usage(f"{PROGRAM} {command.name}", f"{' '.join(command.operands).upper()} OUTPUT [options]")
     page.write_paragraph()
-    page.write_text(f"{command.description}\n\n{_FILES}")
-    for title, options in ("Options", command.options()), ("Options of the whole run", run_options):
+    page.write_text(f"{command.description}\n\n{_INPUTS} {_TABLE if command.gives_table else _OUTPUT}")
+    for title, options in (
+        ("Options", command.options()),
+        ("Options in a chain", [] if command.gives_table else chain_options),
+        ("Options of the whole run", run_options),
+    ):
         if records := [record for each in options if (record := each.get_help_record(context))]:
             with page.section(title):
                 page.write_dl(records)

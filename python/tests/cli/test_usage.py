@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import SimpleITK as sitk
-from cases import CASES, ROOT, field, on_grid, scene
+from cases import CASES, ROOT, TABLES, field, on_grid, scene
 from program import COMMAND, load, save
 
 import itk_cuda_features as icf
@@ -52,12 +52,12 @@ def run_examples(program, text):
 
 
 def test_every_filter_is_a_command():
-    assert set(every_command()) == {case.name.replace("_", "-") for case in CASES}
+    assert set(every_command()) == {name.replace("_", "-") for name in [case.name for case in CASES] + TABLES}
 
 
 def test_examples_of_the_programs_help_run(program, files):
     done = program.run("--help")
-    assert run_examples(program, done.out) == 5
+    assert run_examples(program, done.out) == 6
     assert all(f"\n  {name} " in done.out for name in every_command())
 
 
@@ -67,7 +67,9 @@ def test_help_explains_each_option_and_has_an_example_that_runs(name, program, f
     assert run_examples(program, program.run(f"{name} --help").out) == 1
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/resampling-functions.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/command-line.md", "docs/resampling-functions.md", "docs/measuring.md"]
+)
 def test_samples_of_the_manual_run(page, program, files):
     assert (
         run_examples(program, "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL))) > 0

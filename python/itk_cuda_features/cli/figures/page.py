@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import patheffects
+from matplotlib import colormaps, patheffects
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
@@ -23,6 +23,8 @@ _LEAST_HEIGHT, _MOST_HEIGHT, _MOST_WIDTH, _LEAST_ROW_WIDTH = 400, 1600, 4000, 30
 _MARGIN, _GAP, _TITLE, _BAR, _BAR_LABELS = 14, 4, 32, 24, 86
 _TITLE_LETTER = 10
 _MARK = (1, 60 / 255, 30 / 255)
+#: Grey is left out, which would not stand out from the image.
+_LABEL_COLOURS = colormaps["tab10"]([3, 2, 0, 1, 4, 9, 8, 6, 5])[:, :3]
 _ON_IMAGE: dict[str, Any] = {
     "color": "white",
     "path_effects": [patheffects.withStroke(linewidth=2, foreground="black")],
@@ -56,6 +58,10 @@ def _draw_view(axes: Axes, row: Row, index: int) -> None:
     else:
         axes.imshow(_mixed(levels, row.colours), interpolation="bilinear", **place)
 
+    if row.labels:
+        labels = np.nan_to_num(row.labels[index])
+        colours = _LABEL_COLOURS[((labels - 1) % len(_LABEL_COLOURS)).astype(int)]
+        axes.imshow(np.dstack([colours, row.opacity * (labels != 0)]), interpolation="auto", **place)
     if row.marks and row.are_points:
         points = to_page.transform(row.marks[index])
         axes.scatter(points[:, 0], points[:, 1], s=22, color=_MARK, linewidths=0)
@@ -79,7 +85,9 @@ def _draw_ruler(axes: Axes, width: float, unit: str) -> None:
 
 
 def _draw_bar(figure: Figure, axes: Axes, row: Row) -> None:
-    if isinstance(row.colours, str):
+    if row.opacity == 1:
+        axes.set_axis_off()
+    elif isinstance(row.colours, str):
         figure.colorbar(ScalarMappable(Normalize(*row.window), row.colours), cax=axes)
     else:
         count = len(row.colours)

@@ -36,6 +36,10 @@ class Row(NamedTuple):
     are_points: bool = False
     #: Whether the window's numbers mean something to the reader.
     has_scale: bool = True
+    #: For each view, the labels to paint over it in colours. 0 is none.
+    labels: Sequence[Array] = ()
+    #: How much of the image they hide.
+    opacity: float = 0.5
 
 
 def _finite(planes: Sequence[Array]) -> Array:
@@ -93,7 +97,7 @@ def _plain(raster: Raster, title: str, slices: Sequence[int], is_projected: bool
 def _fullest_slices(points: Raster) -> list[int]:
     volume, chosen = views.volume_of(points), views.middle(points)
     for axis in range(3):
-        counts = np.asarray(volume.sum(tuple(other for other in range(4) if other != 2 - axis)))
+        counts = np.asarray((volume != 0).sum(tuple(other for other in range(4) if other != 2 - axis)))
         chosen[axis] = chosen[axis] if counts[chosen[axis]] == counts.max() else int(counts.argmax())
     return chosen
 
@@ -143,9 +147,26 @@ def _registration(fixed: Raster, moving: Raster, result: Raster, titles: tuple[s
     ]
 
 
+def _labelled(source: Raster, result: Raster, look: Look, titles: tuple[str, str]) -> list[Row]:
+    """The input is shown on the result's grid, which a chain may have changed."""
+    slices, volume = _fullest_slices(result), views.volume_of(result)
+    seen = views.views_of(result)
+    planes = [views.sampled(source, views.positions(result, view, slices[view.across]))[..., None] for view in seen]
+    first = Row(titles[0], seen, planes, _window(planes))
+    labels = [views.plane(volume, view, slices[view.across])[..., 0] for view in seen]
+    rows = [first, first._replace(title=titles[1], labels=labels)]
+    if look is Look.LABELS and len(seen) > 1:
+        nearest = [views.nearest(volume, view) for view in seen]
+        dark = [np.zeros_like(plane) for plane in planes]
+        rows.append(Row("The labels of all slices", seen, dark, (0, 1), labels=nearest, opacity=1))
+    return rows
+
+
 def rows_of(source: Raster, result: Raster, look: Look, titles: tuple[str, str], other: Raster | None) -> list[Row]:
     if look is Look.REGISTRATION and other is not None:
         return _registration(source, other, result, titles)
+    if look in (Look.MASK, Look.LABELS) and not result.components:
+        return _labelled(source, result, look, titles)
     shares_grid = source.size == result.size
     slices = _fullest_slices(result) if look is Look.POINTS else views.middle(result)
     first = _plain(source, titles[0], slices if shares_grid else views.middle(source), look is Look.PROJECTION)

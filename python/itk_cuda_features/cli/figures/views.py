@@ -91,6 +91,14 @@ def projection(volume: Any, view: View) -> Array:
     return np.asarray(reduce(volume, axis=2 - view.across)[:: view.stride, :: view.stride], np.float64)
 
 
+def nearest(volume: Any, view: View) -> Array:
+    """The first value along the view that is not 0."""
+    found = np.zeros_like(plane(volume, view, 0))
+    for index in range(volume.shape[2 - view.across]):
+        found = np.where(found == 0, plane(volume, view, index), found)
+    return found[..., 0]
+
+
 def marks(volume: Any, view: View, index: int) -> Array:
     """The columns and the rows of the pixels of one slice that are not 0."""
     return np.argwhere(np.asarray(slab(volume, view, index)[..., 0] != 0))[:, ::-1]

@@ -220,7 +220,8 @@ class Input:
             raise unreadable(self.path, "no filter takes complex numbers")
         if stored.kind not in "biuf" or stored.itemsize > 8:
             raise unreadable(self.path, f"no filter takes its type of pixel, {stored.name}")
-        if self._matrix is not None or stored.kind == "f" or stored.itemsize == 8:
+        is_too_wide = stored.itemsize == 8 and self._takes is not Pixels.LABELS
+        if self._matrix is not None or stored.kind == "f" or is_too_wide:
             return arrays.real_type(stored)
         return np.dtype(np.uint8) if stored.kind == "b" else stored.newbyteorder("=")
 
