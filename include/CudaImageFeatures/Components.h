@@ -18,6 +18,8 @@ struct ConnectedComponentParameters
   bool       fullyConnected = false;
   PixelValue background = 0;
   PixelSet   inside = PixelSet::AllBut(0);
+  /** Where a second image masks the input, only pixels with one of these values in it count. */
+  PixelSet insideMask = PixelSet::AllBut(0);
 };
 
 /** BinaryFillholeImageFilter: adds to a mask all parts of the rest that do not reach the image's border. */
@@ -63,7 +65,7 @@ inline constexpr bool TakesWideLabels<RegionalExtremaParameters> = true;
 
 namespace detail
 {
-/** Pixels where `mask` is 0 are background too. `count` is one std::uint32_t, on the host or the device, that receives
+/** Pixels outside `mask` are background too. `count` is one std::uint32_t, on the host or the device, that receives
  * the number of components. Both may be left out. */
 CudaImageFeatures_EXPORT void
 Run(const Processor &                    processor,

@@ -40,6 +40,8 @@ struct PixelSet
   PixelValue lower;
   PixelValue upper;
   bool       isComplement = false;
+  /** If set, NaN counts as one of the values from `lower` to `upper`. */
+  bool rangeHoldsNaN = false;
 
   static constexpr PixelSet
   Only(PixelValue value)

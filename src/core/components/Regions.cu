@@ -107,7 +107,7 @@ Run(const Processor &                    processor,
     const Mask inside = FindValues(on, from[0], to.box, parameters.inside);
     if (from.size() > 1)
     {
-      const Mask allowed = FindValues(on, from[1], to.box, PixelSet::AllBut(0));
+      const Mask allowed = FindValues(on, from[1], to.box, parameters.insideMask);
       SetWords(on, inside, CommonWord{ inside.bits.words, allowed.bits.words });
     }
     NumberComponents(on, inside, parameters.fullyConnected, parameters.background, to, found.Get());

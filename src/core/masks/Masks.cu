@@ -22,6 +22,7 @@ struct IsInSet
   T               lower;
   T               upper;
   bool            isComplement;
+  bool            rangeHoldsNaN = false;
 
   ITK_CUDA_FEATURES_HOST_DEVICE std::int64_t
                                 Prepare(int, const Place & place) const
@@ -35,7 +36,7 @@ struct IsInSet
     const T value = input.data[offset + bit];
     if constexpr (IsReal<T>)
     {
-      return (lower <= value && value <= upper) != isComplement;
+      return (value == value ? lower <= value && value <= upper : rangeHoldsNaN) != isComplement;
     }
     else
     {
@@ -171,7 +172,8 @@ FindValues(const Processor & processor, const Volume & input, const Box & box, c
     const T upper = CheckedAs<T>(values.upper);
     if constexpr (IsReal<T>)
     {
-      mask = MaskOfPixels(processor, box, IsInSet<T>{ { input, box }, lower, upper, values.isComplement });
+      mask = MaskOfPixels(
+        processor, box, IsInSet<T>{ { input, box }, lower, upper, values.isComplement, values.rangeHoldsNaN });
     }
     else
     {

@@ -15,7 +15,7 @@ FindValues(const Processor & processor, const Volume & input, const Box & box, c
 [[nodiscard]] inline PixelSet
 ComplementOf(const PixelSet & values)
 {
-  return { values.lower, values.upper, !values.isComplement };
+  return { values.lower, values.upper, !values.isComplement, values.rangeHoldsNaN };
 }
 
 /** Returns the pixels of a mask that touch one outside it. The border counts as outside along the first `borderAxes`.

@@ -64,6 +64,8 @@ struct KeySet
   Key           lower = 0;
   std::uint64_t span = ~std::uint64_t{};
   bool          isComplement = false;
+  /** Keys of a greater magnitude count as in the range. This lets it hold NaN. */
+  Key infinity = std::numeric_limits<Key>::max();
 
   [[nodiscard]] static ITK_CUDA_FEATURES_HOST_DEVICE KeySet
   Between(Key lower, Key upper, bool isComplement = false)
@@ -80,7 +82,8 @@ struct KeySet
   [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE bool
   Contains(Key key) const
   {
-    return (static_cast<std::uint64_t>(key) - static_cast<std::uint64_t>(lower) <= span) != isComplement;
+    const bool isBetween = static_cast<std::uint64_t>(key) - static_cast<std::uint64_t>(lower) <= span;
+    return (isBetween || key > infinity || ~key > infinity) != isComplement;
   }
 };
 
@@ -95,6 +98,10 @@ KeysOf(const PixelSet & values, ScalarType type)
     const Key first = lower == 0 ? (IsReal<decltype(zero)> ? -1 : 0) : KeyOf(lower);
     keys = lower <= upper ? KeySet::Between(first, upper == 0 ? 0 : KeyOf(upper), values.isComplement)
                           : KeySet::None(values.isComplement);
+    if (IsReal<decltype(zero)> && values.rangeHoldsNaN)
+    {
+      keys.infinity = KeyOf(std::numeric_limits<decltype(zero)>::infinity());
+    }
   });
   return keys;
 }
