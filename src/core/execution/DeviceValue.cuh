@@ -2,8 +2,8 @@
 #ifndef CudaImageFeatures_src_DeviceValue_cuh
 #define CudaImageFeatures_src_DeviceValue_cuh
 
-#include "CudaImageFeatures/detail/Executor.h"
 #include "CudaImageFeatures/detail/Launch.cuh"
+#include "core/execution/Processing.h"
 
 namespace itk::CudaFeatures::detail
 {
@@ -19,19 +19,13 @@ FillKernel(T * values, int count, const TMake make)
 
 /** Totals, parameters or tables that stay on the device from one kernel to the next. */
 template <typename T>
-class DeviceValues
+class DeviceValues : public Array<T>
 {
 public:
   explicit DeviceValues(const Executor & executor, std::int64_t count = 1)
-    : m_Executor(executor)
-    , m_Volume(executor.Allocate({ {}, { count, 1, 1 } }, PixelFormat{ ScalarTypeOf<std::uint8_t>, sizeof(T) }))
+    : Array<T>(executor, count)
+    , m_Executor(executor)
   {}
-
-  [[nodiscard]] T *
-  Get() const
-  {
-    return static_cast<T *>(m_Volume.data);
-  }
 
   /** Sets each value to `make(index)`, on the device. Unlike an upload, that needs no wait and can be captured. */
   template <typename TMake>
@@ -39,9 +33,9 @@ public:
   Fill(const TMake & make) const
   {
     constexpr int Threads = 128;
-    const auto    count = static_cast<int>(m_Volume.box.size[0]);
+    const auto    count = static_cast<int>(this->AsVolume().box.size[0]);
     m_Executor.Queue([&](Stream stream) {
-      LaunchKernel(FillKernel<T, TMake>, DivideUp(count, Threads), Threads, 0, stream, Get(), count, make);
+      LaunchKernel(FillKernel<T, TMake>, DivideUp(count, Threads), Threads, 0, stream, this->Get(), count, make);
     });
   }
 
@@ -50,13 +44,12 @@ public:
   Download() const
   {
     T value{};
-    m_Executor.Copy(m_Volume, { &value, m_Volume.box, m_Volume.pixel });
+    CopyOut(m_Executor, this->Get(), sizeof(T), &value, Residence::Host);
     return value;
   }
 
 private:
   const Executor & m_Executor;
-  Volume           m_Volume;
 };
 } // namespace itk::CudaFeatures::detail
 

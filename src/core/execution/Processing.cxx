@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "core/execution/Processing.h"
 
+#include "core/execution/Arrays.h"
 #include "core/execution/StreamExecutor.h"
 #include "core/runtime/Check.h"
 
@@ -23,9 +24,7 @@ CopyOut(const Processor & processor, const void * from, std::size_t count, void 
     std::memcpy(to, from, count);
     return;
   }
-  const Box         box{ {}, { static_cast<std::int64_t>(count), 1, 1 } };
-  const PixelFormat bytes{ ScalarTypeOf<std::uint8_t> };
-  processor.executor->Copy({ const_cast<void *>(from), box, bytes, Residence::Device }, { to, box, bytes, residence });
+  processor.executor->Copy(ArrayAt(static_cast<const char *>(from), count, Residence::Device), ArrayAt(static_cast<char *>(to), count, residence));
 }
 
 int
