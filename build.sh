@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the module in ./build and runs the demo, the tests or the benchmark, or installs it in ./build/install.
+# Builds the module in ./build and runs the demo, the tests or the benchmark, or installs it in ./build/install,
+# or builds the plug-in for ITK_AUTOLOAD_PATH in ./build/plugin.
 # The tests include those of the Python package, which is installed in ./build/venv.
 # Further arguments go to CMake. CUDA_FEATURES_PRESET names another of CMakePresets.json, which builds in ./build/<name>.
 set -euo pipefail
@@ -13,7 +14,8 @@ case "${1:-}" in
   test) target=all options=(-DBUILD_TESTING=ON) ;;
   benchmark) target=CudaImageFeaturesBenchmark options=(-DCudaImageFeatures_BUILD_BENCHMARK=ON) ;;
   install) target=install options=(-DBUILD_TESTING=OFF "-DCMAKE_INSTALL_PREFIX=$PWD/$build/install") ;;
-  *) echo "Usage: ./build.sh demo|test|benchmark|install [CMake options]" >&2; exit 2 ;;
+  plugin) target=CudaImageFeaturesPlugin options=(-DBUILD_TESTING=OFF) ;;
+  *) echo "Usage: ./build.sh demo|test|benchmark|install|plugin [CMake options]" >&2; exit 2 ;;
 esac
 
 run=(env)
@@ -58,4 +60,5 @@ case "$1" in
     "$build/venv/bin/pytest" -o cache_dir="$build/pytest"
     ;;
   benchmark) "$build/benchmark/CudaImageFeaturesBenchmark" ;;
+  plugin) printf 'To use the plug-in: export ITK_AUTOLOAD_PATH=%q\n' "$PWD/$build/plugin" ;;
 esac

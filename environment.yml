@@ -7,6 +7,7 @@ dependencies:
   - cmake>=3.24
   - gtest
   - ninja
+  - zlib-ng
   # build.sh leaves these out where nvcc is installed.
   - cuda-nvcc=13.0
   - cuda-cudart-static=13.0

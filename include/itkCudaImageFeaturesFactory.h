@@ -58,7 +58,7 @@ public:
   [[nodiscard]] const char *
   GetDescription() const override;
 
-  /** Registers the factory unless it is registered already, and returns it. */
+  /** Registers the factory unless it is registered already, and returns it. It takes the place of the plug-in. */
   static Self *
   RegisterOneFactory();
 

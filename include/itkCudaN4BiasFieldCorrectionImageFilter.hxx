@@ -3,6 +3,7 @@
 #define itkCudaN4BiasFieldCorrectionImageFilter_hxx
 
 #include "itkCudaFeatures/detail/Repairs.h"
+#include "itkCudaFeatures/detail/Work.h"
 #include "itkImageBufferRange.h"
 
 namespace itk
@@ -110,7 +111,12 @@ CudaN4BiasFieldCorrectionImageFilter<TInputImage, TMaskImage, TOutputImage>::Gen
   const CudaFeatures::N4Parameters parameters = this->GetParameters();
   N4Iteration                      iteration(
     update.executor, parameters, { update.input, update.inputs[1], update.inputs[2], update.output });
-  CudaFeatures::detail::ValidateN4Range(iteration.GetRange());
+  const auto range = iteration.GetRange();
+  if (CudaFeatures::detail::IsGuest() && range[0] >= range[1])
+  {
+    throw CudaFeatures::UnavailableError("The mask of N4 is empty, or the image is constant within it.");
+  }
+  CudaFeatures::detail::ValidateN4Range(range);
   // ITK never clears its lattice.
   const LatticePointer earlier = this->GetLogBiasFieldControlPointLattice();
   if (earlier)
@@ -204,7 +210,10 @@ template <typename TInputImage, typename TMaskImage, typename TOutputImage>
 void
 CudaN4BiasFieldCorrectionImageFilter<TInputImage, TMaskImage, TOutputImage>::GenerateDataOnCPU()
 {
-  this->ValidatePixelsOnCPU();
+  if (!CudaFeatures::detail::IsGuest())
+  {
+    this->ValidatePixelsOnCPU();
+  }
   m_State.reset();
   Superclass::GenerateDataOnCPU();
 }

@@ -179,3 +179,5 @@ endif()
 
 # The runtime and never libcuda, so that a program starts on a machine without a driver.
 target_link_libraries(${core} PRIVATE CUDA::cudart_static)
+
+add_subdirectory(plugin)

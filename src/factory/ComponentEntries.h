@@ -16,6 +16,7 @@ struct ComponentEntries
 {
   using Input = Image<T, VDimension>;
   using Bytes = Image<std::uint8_t, VDimension>;
+  using Longs = Image<SizeValueType, VDimension>;
 
   using Type = Join<If<IsUsual<T> && FitsFloat<T>,
                        CudaConnectedThresholdImageFilter<Input, Bytes>,
@@ -26,7 +27,12 @@ struct ComponentEntries
                        CudaBinaryFillholeImageFilter<Input>,
                        CudaConnectedComponentImageFilter<Input, Image<std::uint16_t, VDimension>>,
                        CudaConnectedComponentImageFilter<Input, Image<std::uint32_t, VDimension>>,
-                       CudaConnectedComponentImageFilter<Input, Image<SizeValueType, VDimension>>>>;
+                       CudaConnectedComponentImageFilter<Input, Longs>>,
+                    // ANTs labels images of these types.
+                    If<std::is_same_v<T, std::int32_t>, CudaConnectedComponentImageFilter<Input, Input>>,
+                    If<std::is_same_v<T, std::uint32_t>,
+                       CudaConnectedComponentImageFilter<Input, Input>,
+                       CudaConnectedComponentImageFilter<Longs, Longs>>>;
 };
 
 template <typename TFilter>

@@ -2,37 +2,13 @@
 #ifndef CudaImageFeatures_src_Entries_h
 #define CudaImageFeatures_src_Entries_h
 
+#include "factory/Entry.h"
 #include "itkCudaFeatures/detail/ImageAccess.h"
 
-#include <typeinfo>
-#include <vector>
-
-// An entry is one instantiation of a filter that the factory has built in. Each family has a table of its entries: a
-// struct template over a pixel type and a dimension, whose Type lists them. Shard.h compiles all the tables.
+// Each family has a table of its entries: a struct template over a pixel type and a dimension, whose Type lists them.
+// Shard.h compiles all the tables, for the factory and the plug-in alike.
 namespace itk::CudaFeatures::detail
 {
-struct Entry
-{
-  using Maker = LightObject::Pointer (*)();
-
-  /** These are the types of ITK's filter and of the module's. */
-  const std::type_info * original;
-  const std::type_info * replacement;
-  /** Makes the module's filter, set up as the factory hands it out. */
-  Maker newOverride;
-  /** These two only call New(). The tests use them, so as not to compile the same filters again. */
-  Maker newOriginal;
-  Maker newReplacement;
-};
-
-CudaImageFeatures_EXPORT std::vector<Entry>
-                         BuiltInEntries();
-
-/** Returns the entries of one dimension, for either the real or the integer pixel types. */
-template <bool VIsReal, unsigned int VDimension>
-std::vector<Entry>
-EntriesOfShard();
-
 /** Whether scanners and microscopes store this type, or results are kept in it. */
 template <typename T>
 inline constexpr bool IsUsual = IndexIn<T>(TypeList<std::uint8_t, std::int16_t, std::uint16_t, float, double>{}) >= 0;

@@ -15,6 +15,7 @@ struct GaussianEntries
   using Input = Image<T, VDimension>;
   using Real = Image<UsualReal<T>, VDimension>;
   using Gradients = Image<CovariantVector<T, VDimension>, VDimension>;
+  using Field = Image<Vector<T, VDimension>, VDimension>;
   using Arrays = Image<FixedArray<T, VDimension>, VDimension>;
 
   using Type = Join<TypeList<CudaGradientRecursiveGaussianImageFilter<Input>,
@@ -22,7 +23,10 @@ struct GaussianEntries
                              CudaLaplacianRecursiveGaussianImageFilter<Input, Real>>,
                     // The level sets ask for this one, for their advection.
                     If<IsReal<T>, CudaGradientRecursiveGaussianImageFilter<Input, Arrays>>,
-                    If<std::is_same_v<T, float>, CudaGradientRecursiveGaussianImageFilter<Input, Gradients>>>;
+                    If<std::is_same_v<T, float>,
+                       CudaGradientRecursiveGaussianImageFilter<Input, Gradients>,
+                       // This one is for the cortical thickness in ANTs.
+                       CudaGradientRecursiveGaussianImageFilter<Input, Field>>>;
 };
 
 template <typename TFilter>

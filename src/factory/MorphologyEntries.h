@@ -36,7 +36,16 @@ struct MorphologyEntries
                     If<IsUsual<T> && !IsReal<T>,
                        CudaBinaryMorphologicalOpeningImageFilter<Input, Input, Flat>,
                        CudaBinaryMorphologicalClosingImageFilter<Input, Input, Flat>,
-                       CudaLabelContourImageFilter<Input, Input>>>;
+                       CudaLabelContourImageFilter<Input, Input>>,
+                    // ANTs keeps its masks in floats. The plug-in can weigh a whole closing only if that is an entry.
+                    If<std::is_same_v<T, float>,
+                       CudaBinaryMorphologicalOpeningImageFilter<Input, Input, Flat>,
+                       CudaBinaryMorphologicalOpeningImageFilter<Input, Input, Ball>,
+                       CudaBinaryMorphologicalClosingImageFilter<Input, Input, Flat>,
+                       CudaBinaryMorphologicalClosingImageFilter<Input, Input, Ball>,
+                       CudaGrayscaleDilateImageFilter<Input, Input, Ball>,
+                       CudaGrayscaleErodeImageFilter<Input, Input, Ball>>,
+                    If<std::is_same_v<T, std::uint32_t>, CudaBinaryContourImageFilter<Input, Input>>>;
 };
 
 template <typename TFilter>

@@ -6,6 +6,7 @@
 #include "factory/ComponentEntries.h"
 #include "factory/DiffusionEntries.h"
 #include "factory/DistanceEntries.h"
+#include "factory/Effort.h"
 #include "factory/FiniteDifferenceEntries.h"
 #include "factory/GaussianEntries.h"
 #include "factory/HistogramEntries.h"
@@ -49,6 +50,13 @@ NewObject()
   return TFilter::New().GetPointer();
 }
 
+template <typename TFilter>
+Effort
+EffortOfObject(const LightObject & filter)
+{
+  return IsQuickerThanTransfers<TFilter> ? Effort{} : EffortOf(static_cast<const TFilter &>(filter));
+}
+
 template <typename... TFilters>
 std::vector<Entry>
 MakeEntries(TypeList<TFilters...>)
@@ -57,7 +65,8 @@ MakeEntries(TypeList<TFilters...>)
                   &typeid(TFilters),
                   NewOverride<TFilters>,
                   NewObject<typename TFilters::CPUFilterType>,
-                  NewObject<TFilters> }... };
+                  NewObject<TFilters>,
+                  EffortOfObject<TFilters> }... };
 }
 
 template <bool VIsReal, unsigned int VDimension, typename... T>

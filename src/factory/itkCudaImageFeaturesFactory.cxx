@@ -2,7 +2,7 @@
 #include "itkCudaImageFeaturesFactory.h"
 
 #include "CudaImageFeatures/Runtime.h"
-#include "factory/Entries.h"
+#include "factory/Entry.h"
 #include "itkCudaFeatures/detail/Reports.h"
 #include "itkVersion.h"
 
@@ -101,6 +101,14 @@ CudaImageFeaturesFactory::RegisterOneFactory() -> Self *
 {
   if (FindRegistered() == nullptr)
   {
+    // The plug-in would answer first.
+    for (ObjectFactoryBase * factory : ObjectFactoryBase::GetRegisteredFactories())
+    {
+      if (factory->GetNameOfClass() == CudaFeatures::detail::NameOfPluginFactory)
+      {
+        ObjectFactoryBase::UnRegisterFactory(factory);
+      }
+    }
     ObjectFactoryBase::RegisterFactory(New());
   }
   return FindRegistered();

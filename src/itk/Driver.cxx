@@ -64,6 +64,12 @@ public:
     , m_Placement(m_Filter, m_Hooks, m_Images, [this] { return ThreadsOfFilter(); })
   {}
 
+  [[nodiscard]] LightObject *
+  GetOwner() const override
+  {
+    return &m_Filter;
+  }
+
   std::string
   WhyCPUIsQuicker() override
   {

@@ -4,9 +4,9 @@
 #include "CudaImageFeatures/detail/Device.h"
 #include "itkCudaFeatures/detail/Reports.h"
 
+#include <atomic>
 #include <chrono>
 #include <iomanip>
-#include <optional>
 #include <sstream>
 #include <utility>
 
@@ -14,7 +14,8 @@ namespace itk::CudaFeatures::detail
 {
 namespace
 {
-thread_local bool keptToCPU = false;
+thread_local bool    keptToCPU = false;
+std::atomic<Advisor> advisorOfProcess{ nullptr };
 
 /** While work runs on the CPU by choice, or because the GPU turned it down, so do the filters inside ITK's code that
  * the factory has replaced. */
@@ -33,19 +34,9 @@ private:
   bool m_Outer;
 };
 
-/** Why work runs on the CPU. */
-struct Detour
-{
-  std::string reason;
-  /** Whether the filters inside ITK's code keep to the CPU too. */
-  bool coversInnerFilters = false;
-  /** Each topic is warned of once. The reason itself may hold figures that change from one run to the next. */
-  std::string topic = reason;
-};
-
-/** Returns a reason that deserves no warning, if there is one. It does not start CUDA. */
+/** Returns a reason that deserves no warning, if there is one. */
 std::optional<Detour>
-ChosenDetour(Work & work, bool gpuEnabled)
+ChosenDetour(Work & work, bool gpuEnabled, int device)
 {
   if (!gpuEnabled || keptToCPU)
   {
@@ -55,7 +46,8 @@ ChosenDetour(Work & work, bool gpuEnabled)
   {
     return Detour{ reason };
   }
-  return std::nullopt;
+  const Advisor advisor = advisorOfProcess;
+  return advisor != nullptr && !GetRequireGPU() ? advisor(work, device) : std::nullopt;
 }
 
 /** Runs the work on the GPU, or returns why that could not be done. */
@@ -90,7 +82,7 @@ catch (const UnavailableError & error)
   std::string cause = error.what();
   cause.erase(cause.find_last_not_of('.') + 1);
   const bool isMemory = dynamic_cast<const OutOfMemoryError *>(&error) != nullptr;
-  return Detour{ "the GPU cannot take the work: " + cause, true, isMemory ? "device memory" : cause };
+  return Detour{ "the GPU cannot take the work: " + cause, true, isMemory ? "the GPU has too little memory" : cause };
 }
 
 void
@@ -99,22 +91,37 @@ Trace(const std::type_info &                    owner,
       std::chrono::duration<double, std::milli> time,
       const Work::Transfers &                   transfers)
 {
+  const std::string  name = ReadableTypeName(owner.name());
+  const std::string  place = detour ? "on the CPU" : "on the GPU";
   std::ostringstream line;
-  line << ReadableTypeName(owner.name()) << " ran on the " << (detour ? "CPU" : "GPU") << " in " << std::fixed
-       << std::setprecision(2) << time.count() << " ms, with " << transfers.bytesUploaded << " bytes up and "
-       << transfers.bytesDownloaded << " down" << (detour ? ", because " + detour->reason : "") << '.';
+  line << name << " ran " << place << " in " << std::fixed << std::setprecision(2) << time.count() << " ms, with "
+       << transfers.bytesUploaded << " bytes up and " << transfers.bytesDownloaded << " down"
+       << (detour ? ", because " + detour->reason : "") << '.';
   PrintTrace(line.str());
+  AddToSummary(name, place + (detour ? ", because " + detour->topic : ""), time);
 }
 } // namespace
 
 Work::~Work() = default;
+
+void
+SetAdvisor(Advisor advisor)
+{
+  advisorOfProcess = advisor;
+}
+
+bool
+IsGuest()
+{
+  return advisorOfProcess != nullptr;
+}
 
 bool
 RunOnGPUOrCPU(Work & work, const std::type_info & owner, bool gpuEnabled, int device)
 {
   const bool            traces = GetTrace();
   const auto            start = std::chrono::steady_clock::now();
-  std::optional<Detour> detour = ChosenDetour(work, gpuEnabled);
+  std::optional<Detour> detour = ChosenDetour(work, gpuEnabled, device);
   if (!detour)
   {
     // Both settings are read here, so that a bad value is an error with or without a GPU.

@@ -111,6 +111,22 @@ TEST_F(WorkOnCPU, IsTracedWithItsNameItsBytesAndTheReason)
   EXPECT_EQ(messages.Count("with 12 bytes up and 34 down, because GPUEnabled is off."), 1);
 }
 
+TEST_F(WorkOnCPU, OnAdviceIsSilentUnlessAGPUIsRequired)
+{
+  const Messages messages;
+  Probe          probe;
+  probe.whyData = "the probe is odd";
+  cuda::detail::SetAdvisor([](const cuda::detail::Work &, int) {
+    return std::optional(cuda::detail::Detour{ "it would not pay", true });
+  });
+  EXPECT_TRUE(Throws<cuda::Error>("but the probe is odd", [&] { probe.Run(); }));
+  cuda::SetRequireGPU(false);
+  EXPECT_FALSE(probe.Run());
+  cuda::detail::SetAdvisor(nullptr);
+  EXPECT_EQ(probe.runs, "CPU only");
+  EXPECT_EQ(messages.Count(), 0);
+}
+
 using GPUWork = GPUTest;
 
 TEST_F(GPUWork, FallsBackOnlyIfItCanStartAgain)

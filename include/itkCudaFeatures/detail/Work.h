@@ -4,7 +4,13 @@
 
 #include "CudaImageFeatures/Runtime.h"
 
+#include <optional>
 #include <typeinfo>
+
+namespace itk
+{
+class LightObject;
+}
 
 // The choice between the GPU and the CPU, with its warning and its trace. It knows of no filter and no image.
 namespace itk::CudaFeatures::detail
@@ -27,6 +33,13 @@ public:
   operator=(const Work &) = delete;
   virtual ~Work();
 
+  /** The filter or other object whose work this is, from which an Advisor learns the sizes and parameters. */
+  [[nodiscard]] virtual LightObject *
+  GetOwner() const
+  {
+    return nullptr;
+  }
+
   /** A reason here is a choice, so the CPU runs with no warning, even where a GPU is required. */
   virtual std::string
   WhyCPUIsQuicker()
@@ -41,7 +54,8 @@ public:
     return {};
   }
 
-  /** Says why the kernels cannot take the present parameters. It is asked with the device current. */
+  /** Says why the kernels cannot take the present parameters. It is asked with the device current, except by
+   * an Advisor. */
   [[nodiscard]] virtual std::string
   WhyParametersNeedCPU() const
   {
@@ -69,6 +83,27 @@ public:
     return {};
   }
 };
+
+/** Why work runs on the CPU. */
+struct Detour
+{
+  std::string reason;
+  /** Whether the filters inside ITK's code keep to the CPU too. */
+  bool coversInnerFilters = false;
+  /** Each topic is warned of and summed up once. The reason itself may hold figures that change between updates. */
+  std::string topic = reason;
+};
+
+/** Sees work before CUDA starts, and may keep it on the CPU, with no warning. */
+using Advisor = std::optional<Detour> (*)(const Work & work, int device);
+
+/** Sets the advisor of the process, or none. It is not asked where a GPU is required. */
+CudaImageFeatures_EXPORT void
+SetAdvisor(Advisor advisor);
+
+/** Whether there is an advisor. The program then knows nothing of the module, and must not fail where ITK does not. */
+CudaImageFeatures_EXPORT bool
+IsGuest();
 
 /** Runs `work` on `device` if it can, and otherwise warns once for each reason and runs it on the CPU.
  *
