@@ -120,6 +120,7 @@ if(CudaImageFeatures_BUILD_FILTERS)
     cuda_features_add_part(factory_contents Entries
       factory/Integers2D.cxx
       factory/Integers3D.cxx
+      factory/Metrics.cxx
       factory/Reals2D.cxx
       factory/Reals3D.cxx
       factory/itkCudaImageFeaturesFactory.cxx)

@@ -11,12 +11,21 @@
 
 namespace itk::CudaFeatures::detail
 {
-/** A part of what ITK's code does for each pixel of a filter's output. */
+/** A part of what ITK's code does. */
 struct Steps
 {
+  /** What the count is for. */
+  enum class Per
+  {
+    PixelOfOutput,
+    Update,
+    LaterUpdates
+  };
+
   double count;
   /** This names a row of plugin/Rates.h. By default it is the row of the filter's class. */
   std::string_view kind = {};
+  Per              per = Per::PixelOfOutput;
 };
 
 using Effort = std::vector<Steps>;
@@ -41,10 +50,17 @@ struct Entry
 CudaImageFeatures_EXPORT std::vector<Entry>
                          BuiltInEntries();
 
-/** Returns the entries of one dimension, for either the real or the integer pixel types. */
-template <bool VIsReal, unsigned int VDimension>
+/** These are the shards, each a source file and a library of the plug-in. */
 std::vector<Entry>
-EntriesOfShard();
+EntriesOfIntegers2D();
+std::vector<Entry>
+EntriesOfIntegers3D();
+std::vector<Entry>
+EntriesOfMetrics();
+std::vector<Entry>
+EntriesOfReals2D();
+std::vector<Entry>
+EntriesOfReals3D();
 
 /** The factory shares no library with the plug-in, so it knows that by the name of its class. */
 inline constexpr std::string_view NameOfPluginFactory = "CudaImageFeaturesPlugin";

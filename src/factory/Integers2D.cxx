@@ -3,6 +3,9 @@
 
 namespace itk::CudaFeatures::detail
 {
-template std::vector<Entry>
-EntriesOfShard<false, 2>();
+std::vector<Entry>
+EntriesOfIntegers2D()
+{
+  return EntriesOfShard<false, 2>();
+}
 } // namespace itk::CudaFeatures::detail

@@ -3,6 +3,9 @@
 
 namespace itk::CudaFeatures::detail
 {
-template std::vector<Entry>
-EntriesOfShard<false, 3>();
+std::vector<Entry>
+EntriesOfIntegers3D()
+{
+  return EntriesOfShard<false, 3>();
+}
 } // namespace itk::CudaFeatures::detail

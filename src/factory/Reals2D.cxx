@@ -3,6 +3,9 @@
 
 namespace itk::CudaFeatures::detail
 {
-template std::vector<Entry>
-EntriesOfShard<true, 2>();
+std::vector<Entry>
+EntriesOfReals2D()
+{
+  return EntriesOfShard<true, 2>();
+}
 } // namespace itk::CudaFeatures::detail

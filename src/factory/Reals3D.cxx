@@ -3,6 +3,9 @@
 
 namespace itk::CudaFeatures::detail
 {
-template std::vector<Entry>
-EntriesOfShard<true, 3>();
+std::vector<Entry>
+EntriesOfReals3D()
+{
+  return EntriesOfShard<true, 3>();
+}
 } // namespace itk::CudaFeatures::detail

@@ -6,11 +6,11 @@
 #include "factory/ComponentEntries.h"
 #include "factory/DiffusionEntries.h"
 #include "factory/DistanceEntries.h"
-#include "factory/Effort.h"
 #include "factory/FiniteDifferenceEntries.h"
 #include "factory/GaussianEntries.h"
 #include "factory/HistogramEntries.h"
 #include "factory/IntensityEntries.h"
+#include "factory/MakeEntries.h"
 #include "factory/MeasureEntries.h"
 #include "factory/MorphologyEntries.h"
 #include "factory/NeighborhoodEntries.h"
@@ -19,7 +19,6 @@
 #include "factory/ShrinkEntries.h"
 #include "factory/SmoothingEntries.h"
 #include "factory/StatisticsEntries.h"
-#include "itkCudaImageFeaturesFactory.h"
 
 // Each entry compiles ITK's CPU filter too. Filters of one image type share their images, iterators and inner filters,
 // so the source files divide the entries by type, and not by family.
@@ -43,36 +42,11 @@ using EntriesOfType = Join<typename BiasEntries<T, VDimension>::Type,
                            typename SmoothingEntries<T, VDimension>::Type,
                            typename StatisticsEntries<T, VDimension>::Type>;
 
-template <typename TFilter>
-LightObject::Pointer
-NewObject()
-{
-  return TFilter::New().GetPointer();
-}
-
-template <typename TFilter>
-Effort
-EffortOfObject(const LightObject & filter)
-{
-  return IsQuickerThanTransfers<TFilter> ? Effort{} : EffortOf(static_cast<const TFilter &>(filter));
-}
-
-template <typename... TFilters>
-std::vector<Entry>
-MakeEntries(TypeList<TFilters...>)
-{
-  return { Entry{ &typeid(typename TFilters::CPUFilterType),
-                  &typeid(TFilters),
-                  NewOverride<TFilters>,
-                  NewObject<typename TFilters::CPUFilterType>,
-                  NewObject<TFilters>,
-                  EffortOfObject<TFilters> }... };
-}
-
 template <bool VIsReal, unsigned int VDimension, typename... T>
 Join<std::conditional_t<IsReal<T> == VIsReal, EntriesOfType<T, VDimension>, TypeList<>>...> FiltersOfShard(
   TypeList<T...>);
 
+/** Returns the entries of one dimension, for either the real or the integer pixel types. */
 template <bool VIsReal, unsigned int VDimension>
 std::vector<Entry>
 EntriesOfShard()

@@ -67,7 +67,7 @@ CudaFeatures::detail::BuiltInEntries()
 {
   std::vector<Entry> entries;
   for (const auto & shard :
-       { EntriesOfShard<false, 2>(), EntriesOfShard<false, 3>(), EntriesOfShard<true, 2>(), EntriesOfShard<true, 3>() })
+       { EntriesOfIntegers2D(), EntriesOfIntegers3D(), EntriesOfMetrics(), EntriesOfReals2D(), EntriesOfReals3D() })
   {
     entries.insert(entries.end(), shard.begin(), shard.end());
   }

@@ -49,8 +49,21 @@ public:
     , m_Task(task)
   {}
 
+  [[nodiscard]] LightObject *
+  GetOwner() const override
+  {
+    return const_cast<Object *>(&m_Driver.m_Owner);
+  }
+
   [[nodiscard]] std::string
   WhyDataNeedsCPU() const override
+  {
+    return m_Task.refusal;
+  }
+
+  /** The plug-in asks this one before it starts CUDA. */
+  [[nodiscard]] std::string
+  WhyParametersNeedCPU() const override
   {
     return m_Task.refusal;
   }

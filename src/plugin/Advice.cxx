@@ -57,30 +57,41 @@ AmountOf(const DataObject * data)
   return VDimension == 3 ? AmountOf<2>(data) : Amount{};
 }
 
-Forecast
-ForecastOf(ProcessObject & filter)
+/** Gives the pixels of the first output that is an image, or else of the first input, and the components of all. */
+Amount
+AmountOf(ProcessObject & filter)
 {
-  // The steps are for each pixel of the first output that is an image, or else of the first input.
-  double pixels = 0;
-  double components = 0;
+  Amount all;
   for (const auto & images : { filter.GetOutputs(), filter.GetInputs() })
   {
     for (const auto & image : images)
     {
       const Amount amount = AmountOf(image);
-      pixels = pixels > 0 ? pixels : amount.pixels;
-      components += amount.components;
+      all.pixels = all.pixels > 0 ? all.pixels : amount.pixels;
+      all.components += amount.components;
     }
   }
-  const double threads =
-    std::min(filter.GetNumberOfWorkUnits(), filter.GetMultiThreader()->GetMaximumNumberOfThreads());
-  const std::string_view name = filter.GetNameOfClass() + std::string_view("Cuda").size();
-  double                 seconds = 0;
-  for (const Steps & steps : EffortOf(filter))
+  return all;
+}
+
+Forecast
+ForecastOf(LightObject & owner)
+{
+  // A metric is no filter. Its images stay on the device.
+  auto *                 filter = dynamic_cast<ProcessObject *>(&owner);
+  const Amount           amount = filter != nullptr ? AmountOf(*filter) : Amount{};
+  const double           threads = filter != nullptr ? std::min(filter->GetNumberOfWorkUnits(),
+                                                      filter->GetMultiThreader()->GetMaximumNumberOfThreads())
+                                                     : MultiThreaderBase::GetGlobalDefaultNumberOfThreads();
+  const std::string_view name = owner.GetNameOfClass() + std::string_view("Cuda").size();
+  Forecast               forecast{ 0, SecondsOfUpdate + amount.components * SecondsOfTransfer };
+  for (const Steps & steps : EffortOf(owner))
   {
-    seconds += pixels * steps.count * SecondsOfStep(steps.kind.empty() ? name : steps.kind, threads);
+    const double count = steps.count * (steps.per == Steps::Per::PixelOfOutput ? amount.pixels : 1);
+    (steps.per == Steps::Per::LaterUpdates ? forecast.later : forecast.onCPU) +=
+      count * SecondsOfStep(steps.kind.empty() ? name : steps.kind, threads);
   }
-  return { seconds, SecondsOfUpdate + components * SecondsOfTransfer };
+  return forecast;
 }
 
 /** Starts CUDA, and warns if that fails. */
@@ -108,8 +119,7 @@ Advise(const Work & work, int device)
 {
   // Each thread keeps its own, since the order of two threads' filters changes from run to run.
   thread_local Ledger ledger;
-  auto *              filter = dynamic_cast<ProcessObject *>(work.GetOwner());
-  const Forecast      forecast = filter != nullptr ? ForecastOf(*filter) : Forecast{};
+  const Forecast      forecast = work.GetOwner() != nullptr ? ForecastOf(*work.GetOwner()) : Forecast{};
   const bool          wouldGain = forecast.onCPU > forecast.onGPU;
   // Work that the kernels lack must not start CUDA.
   if (wouldGain)

@@ -57,10 +57,9 @@ add_itk_library(${prefix}Runtime SHARED Advice.cxx Watch.cxx ${filter_contents} 
 target_link_libraries(${prefix}Runtime PRIVATE CUDA::cudart_static)
 
 set(families "")
-foreach(shard Reals3D Reals2D Integers3D Integers2D)
-  string(REGEX MATCH "[23]" dimension ${shard})
+foreach(shard Reals3D Reals2D Integers3D Integers2D Metrics)
   add_itk_library(${prefix}${shard} MODULE Family.cxx)
-  target_compile_definitions(${prefix}${shard} PRIVATE IS_REAL=$<STREQUAL:${shard},Reals${dimension}D> DIMENSION=${dimension})
+  target_compile_definitions(${prefix}${shard} PRIVATE ENTRIES=EntriesOf${shard})
   target_sources(${prefix}${shard} PRIVATE "$<FILTER:$<TARGET_OBJECTS:CudaImageFeaturesEntries>,INCLUDE,/${shard}[.]cxx>")
   target_link_libraries(${prefix}${shard} PRIVATE ${prefix}Runtime)
   add_dependencies(${prefix}${shard} CudaImageFeaturesEntries)

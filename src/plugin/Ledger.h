@@ -11,6 +11,8 @@ struct Forecast
 {
   double onCPU;
   double onGPU;
+  /** What the CPU would take for the work that is sure to follow, and that the GPU does far sooner. */
+  double later = 0;
 };
 
 /** Decides when to start CUDA. Any work may be the program's last, so the start must be repaid by what that work saves
@@ -23,7 +25,7 @@ public:
   Admits(const Forecast & work)
   {
     const double saving = work.onCPU - work.onGPU;
-    const bool   admits = saving > 0 && (m_HasStarted || saving + AllowedLoss * m_Seen >= SecondsToStart);
+    const bool   admits = saving > 0 && (m_HasStarted || saving + work.later + AllowedLoss * m_Seen >= SecondsToStart);
     m_HasStarted = m_HasStarted || admits;
     m_Seen += work.onCPU;
     return admits;

@@ -86,12 +86,17 @@ inline constexpr Rate Rates[]{
   { "ZeroCrossingBasedEdgeDetectionImageFilter", 210, 23 },
   { "ZeroCrossingImageFilter", 58, 4.8 },
   // These are parts of filters.
+  { "EvaluationOfMetric", 50e3, 200e3 },
   { "GaussianTap", 12, 1.2 },
   { "GreySection", 6, 0.55 },
+  { "IterationOfSyN", 3700, 370 },
   { "Label", 23, 2.5 },
+  { "LevelOfSyN", 500, 50 },
   { "Linear", 13, 0.8 },
   { "NonlinearTransform", 82, 7.9 },
   { "PixelInMaskOfN4", 3900, 260 },
+  { "PixelOfLinearPyramid", 1200, 120 },
+  { "PointOfMetric", 600, 60 },
   { "SincTap", 13, 1.2 },
   { "SplineTap", 3.9, 0.5 },
 };
