@@ -110,14 +110,21 @@ EffortOf(const MedianImageFilter<TInput, TOutput> & filter)
   return { { PixelsWithin(filter.GetRadius()) } };
 }
 
-/** ITK's histogram is updated with a cross-section of the kernel at each pixel, unless that is made of lines. */
+/** At each pixel, ITK reads the whole kernel, updates a histogram with its cross-section, or follows its lines. */
 template <typename TFilter>
 Effort
 EffortOfGreyMorphology(const TFilter & filter)
 {
-  using Algorithm = MathematicalMorphologyEnums::Algorithm;
-  const bool followsLines = filter.GetAlgorithm() == Algorithm::ANCHOR || filter.GetAlgorithm() == Algorithm::VHGW;
-  return { { followsLines ? 1 : PixelsWithin(filter.GetRadius()) / (2 * filter.GetRadius()[0] + 1), "GreySection" } };
+  const double taps = PixelsWithin(filter.GetRadius());
+  switch (filter.GetAlgorithm())
+  {
+    case MathematicalMorphologyEnums::Algorithm::BASIC:
+      return { { taps, "GreyTap" } };
+    case MathematicalMorphologyEnums::Algorithm::HISTO:
+      return { { taps / (2 * filter.GetRadius()[0] + 1), "GreySection" } };
+    default:
+      return { { 1 } };
+  }
 }
 
 template <typename TInput, typename TOutput, typename TKernel>

@@ -35,11 +35,18 @@ template <typename TFilter, typename TImage, template <typename, unsigned int> c
 inline constexpr bool IsListedFor =
   IndexIn<TFilter>(Join<TypeList<void>, typename TTable<ImageComponent<TImage>, TImage::ImageDimension>::Type>{}) >= 0;
 
-/** An entry stands in its table under the pixel type of its input or of its output. */
+/** A filter stands in its table under the pixel type of its input or of its output. */
+template <typename TFilter, template <typename, unsigned int> class TTable, typename = void>
+inline constexpr bool IsListedIn =
+  IsListedFor<TFilter, FirstImageOf<TFilter>, TTable> || IsListedFor<TFilter, LastImageOf<TFilter>, TTable>;
+
+/** A metric or a registration method stands under that of its fixed image. */
+template <typename TObject, template <typename, unsigned int> class TTable>
+inline constexpr bool IsListedIn<TObject, TTable, std::void_t<typename TObject::VirtualImageType>> =
+  IsListedFor<TObject, typename TObject::FixedImageType, TTable>;
+
 template <typename TFilter, template <typename, unsigned int> class TTable, typename = typename TFilter::CPUFilterType>
-using IfListedIn = std::enable_if_t<IsListedFor<TFilter, FirstImageOf<TFilter>, TTable> ||
-                                      IsListedFor<TFilter, LastImageOf<TFilter>, TTable>,
-                                    std::true_type>;
+using IfListedIn = std::enable_if_t<IsListedIn<TFilter, TTable>, std::true_type>;
 
 std::false_type
 Lists(...);

@@ -29,8 +29,8 @@ struct MetricEntries
                     std::conditional_t<std::is_same_v<T, float>, RegistrationIn<Input, float>, TypeList<>>>;
 };
 
-template <typename TObject, typename TImage = typename TObject::FixedImageType>
-std::enable_if_t<IsListedFor<TObject, TImage, MetricEntries>, std::true_type> Lists(Query<TObject>);
+template <typename TObject>
+IfListedIn<TObject, MetricEntries> Lists(Query<TObject>);
 } // namespace itk::CudaFeatures::detail
 
 #endif

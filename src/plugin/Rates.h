@@ -21,7 +21,7 @@ inline constexpr double SecondsOfTransfer = 0.5e-9;
 /** ITK is counted on for this share of the times below, since processors and images differ. */
 inline constexpr double Caution = 0.7;
 
-/** The nanoseconds that ITK takes for a step on one float pixel. A step is the whole filter, unless factory/Effort.h
+/** The nanoseconds that ITK takes for a step on one pixel. A step is the whole filter, unless factory/Effort.h
  * counts iterations or taps. */
 struct Rate
 {
@@ -39,6 +39,7 @@ inline constexpr Rate Rates[]{
   { "BinaryContourImageFilter", 18, 5.9 },
   { "BinaryDilateImageFilter", 57, 54 },
   { "BinaryErodeImageFilter", 120, 100 },
+  { "BinaryFillholeImageFilter", 42, 42 },
   { "BinaryMorphologicalClosingImageFilter", 160, 150 },
   { "BinaryMorphologicalOpeningImageFilter", 160, 150 },
   { "ConnectedComponentImageFilter", 12, 9.8 },
@@ -60,6 +61,7 @@ inline constexpr Rate Rates[]{
   { "GradientMagnitudeRecursiveGaussianImageFilter", 330, 19 },
   { "GradientRecursiveGaussianImageFilter", 390, 63 },
   { "GradientVectorFlowImageFilter", 330, 100 },
+  { "HausdorffDistanceImageFilter", 210, 28 },
   { "Hessian3DToVesselnessMeasureImageFilter", 350, 33 },
   { "HessianRecursiveGaussianImageFilter", 780, 160 },
   { "HessianToObjectnessMeasureImageFilter", 340, 25 },
@@ -72,6 +74,8 @@ inline constexpr Rate Rates[]{
   { "MultiScaleHessianBasedMeasureImageFilter", 1300, 190 },
   { "N4BiasFieldCorrectionImageFilter", 110, 15 },
   { "RecursiveGaussianImageFilter", 21, 2 },
+  { "RegionalMaximaImageFilter", 12, 10 },
+  { "RegionalMinimaImageFilter", 12, 10 },
   { "ResampleImageFilter", 21, 2.4 },
   { "RescaleIntensityImageFilter", 3.8, 1.8 },
   { "SigmoidImageFilter", 15, 1.2 },
@@ -89,6 +93,7 @@ inline constexpr Rate Rates[]{
   { "EvaluationOfMetric", 50e3, 200e3 },
   { "GaussianTap", 12, 1.2 },
   { "GreySection", 6, 0.55 },
+  { "GreyTap", 2.5, 0.22 },
   { "IterationOfSyN", 3700, 370 },
   { "Label", 23, 2.5 },
   { "LevelOfSyN", 500, 50 },

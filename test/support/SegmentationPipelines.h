@@ -6,6 +6,7 @@
 #include "itkBinaryFillholeImageFilter.h"
 #include "itkBinaryMorphologicalClosingImageFilter.h"
 #include "itkConnectedComponentImageFilter.h"
+#include "itkFlatStructuringElement.h"
 #include "itkGrayscaleDilateImageFilter.h"
 #include "itkOtsuThresholdImageFilter.h"
 #include "itkSignedMaurerDistanceMapImageFilter.h"
