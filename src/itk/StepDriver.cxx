@@ -22,11 +22,13 @@ ParallelFor(std::int64_t count, const std::function<void(std::int64_t)> & work)
 }
 
 /** Runs on the current device. */
-void
+Work::Transfers
 RunWithThreads(const StepDriver::Steps & steps)
 {
-  const auto threads = static_cast<int>(MultiThreaderBase::GetGlobalDefaultNumberOfThreads());
-  steps(ThreadedExecutor({ threads, ParallelFor, [](double) {} }));
+  const auto             threads = static_cast<int>(MultiThreaderBase::GetGlobalDefaultNumberOfThreads());
+  const ThreadedExecutor executor({ threads, ParallelFor, [](double) {} });
+  steps(executor);
+  return { executor.BytesUploaded(), executor.BytesDownloaded() };
 }
 
 void
@@ -72,7 +74,7 @@ public:
   RunOnGPU(int device) override
   {
     m_Driver.m_Holder = device;
-    RunWithThreads(m_Task.onGPU);
+    m_Transfers = RunWithThreads(m_Task.onGPU);
   }
 
   void
@@ -81,9 +83,16 @@ public:
     m_Task.onCPU();
   }
 
+  [[nodiscard]] Transfers
+  GetTransfers() const override
+  {
+    return m_Transfers;
+  }
+
 private:
   StepDriver & m_Driver;
   const Task & m_Task;
+  Transfers    m_Transfers;
 };
 
 void
