@@ -124,6 +124,11 @@ if(CudaImageFeatures_BUILD_FILTERS)
       factory/Reals2D.cxx
       factory/Reals3D.cxx
       factory/itkCudaImageFeaturesFactory.cxx)
+    # Work that stays on the CPU runs this copy of ITK's code, and must be as quick as the program's own. Before
+    # version 14, GCC keeps the sums of ITK's neighbourhood loops in memory, which nearly doubles their time.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
+      target_compile_options(CudaImageFeaturesEntries PRIVATE -fira-region=all)
+    endif()
   endif()
 endif()
 
