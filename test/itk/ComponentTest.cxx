@@ -13,8 +13,11 @@ using Labeller = itk::CudaConnectedComponentImageFilter<TImage, Rebind<TImage, T
 std::vector<patterns::Mask>
 Winding(const cuda::Extent & size)
 {
-  return { patterns::Noise(size, patterns::FacePercolation), patterns::Noise(size, patterns::FullPercolation),
-           patterns::Noise(size, 1 - patterns::FacePercolation), patterns::Checkerboard(size), patterns::Spiral(size) };
+  return { patterns::Noise(size, patterns::FacePercolation),
+           patterns::Noise(size, patterns::FullPercolation),
+           patterns::Noise(size, 1 - patterns::FacePercolation),
+           patterns::Checkerboard(size),
+           patterns::Spiral(size) };
 }
 
 class Components : public MaskTest

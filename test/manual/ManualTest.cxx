@@ -41,7 +41,9 @@ IsExcerptOf(const CodeSample & sample, const std::string & source)
 bool
 IsRunAsItStands(const CodeSample & sample)
 {
-  const std::set<std::string> ofPackage{ "README.md", "measuring.md", "python.md", "registration.md", "resampling-functions.md" };
+  const std::set<std::string> ofPackage{
+    "README.md", "measuring.md", "python.md", "registration.md", "resampling-functions.md"
+  };
   return sample.language == "sh" || (sample.language == "python" && ofPackage.count(sample.page) > 0);
 }
 

@@ -24,7 +24,8 @@ CopyOut(const Processor & processor, const void * from, std::size_t count, void 
     std::memcpy(to, from, count);
     return;
   }
-  processor.executor->Copy(ArrayAt(static_cast<const char *>(from), count, Residence::Device), ArrayAt(static_cast<char *>(to), count, residence));
+  processor.executor->Copy(ArrayAt(static_cast<const char *>(from), count, Residence::Device),
+                           ArrayAt(static_cast<char *>(to), count, residence));
 }
 
 int
