@@ -61,13 +61,13 @@ private:
   {
     const Pixel foreground = this->GetForegroundValue();
     const auto next = [end](Pixel value) { return static_cast<Pixel>(std::nextafter(value, static_cast<Pixel>(end))); };
-    // Bisection finds the end in few steps, even near 0, where reals are dense.
-    auto inside = foreground;
-    auto outside = static_cast<Pixel>(foreground + std::copysign(NumericTraits<Pixel>::epsilon(), end));
+    auto       inside = foreground;
+    auto       outside = static_cast<Pixel>(foreground + std::copysign(NumericTraits<Pixel>::epsilon(), end));
     while (Math::AlmostEquals(outside, foreground) && outside != end)
     {
       inside = std::exchange(outside, next(outside));
     }
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): bisection ends in few steps, even near 0, where reals are dense.
     for (Pixel middle = inside / 2 + outside / 2; middle != inside && middle != outside;
          middle = inside / 2 + outside / 2)
     {

@@ -41,7 +41,7 @@ protected:
   void
   InitializeForIteration() const override
   {
-    TParent::Superclass::InitializeForIteration();
+    TParent::Superclass::InitializeForIteration(); // NOLINT(bugprone-parent-virtual-call)
   }
 
   void

@@ -97,6 +97,7 @@ CudaSyNImageRegistrationMethod<TFixedImage, TMovingImage, TOutputTransform, TVir
   m_AwaitsAdaptor = m_Core && this->m_TransformParametersAdaptorsPerLevel[level];
   if (m_Core)
   {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call): SyN's own would adapt the fields on the host.
     Superclass::CPUFilterType::Superclass::InitializeRegistrationAtEachLevel(level);
   }
   else

@@ -145,7 +145,7 @@ TEST_P(Metrics, MattesPutsWholeNumbersOnEdgesWhereITKDoes)
   {
     ExpectEqualsITK<Mattes<Float2D>>([bins](auto & metric) {
       const auto fixed = CenteredImage<Float2D>({ { 50, 50 } }, true);
-      fixed->SetSpacing(1);
+      fixed->SetSpacing(itk::MakeVector(1.0, 1.0));
       fixed->SetOrigin(itk::MakePoint(25.0, -25.0));
       Paint(*fixed, [](const auto & point) {
         return std::clamp(std::round(9 + 15 * std::sin(point[0] / 3 + point[1] / 7)), -2.0, 19.0);
@@ -210,7 +210,7 @@ TEST_P(Metrics, FollowChangesBetweenEvaluations)
 TEST_P(Metrics, NoOverlapIsReportedAsITKDoes)
 {
   const Messages messages;
-  const auto     apart = [](auto metric) {
+  const auto     apart = [](const auto & metric) {
     SetUsualInputs(*metric);
     metric->SetMovingTransform(SlightAffine<double, 2>(1));
     static_cast<itk::AffineTransform<double, 2> *>(metric->GetModifiableMovingTransform())

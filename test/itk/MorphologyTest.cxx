@@ -185,7 +185,7 @@ TEST_P(Morphology, NaNAndInfinityReachOnlyThePixelsThatReadThem)
     const auto input = EmptyImage<Float2D>({ { 40, 9 } });
     input->FillBuffer(-2);
     input->SetPixel(CenterOf(*input), odd);
-    const auto count = [&](auto filter) {
+    const auto count = [&](const auto & filter) {
       filter->SetKernel(Flat<Float2D>::Ball({ { 2, 2 } }));
       const auto    output = ResultOf(*filter);
       const float * pixels = output->GetBufferPointer();

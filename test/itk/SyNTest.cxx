@@ -311,7 +311,7 @@ TEST_F(GPUSyN, TailsOfTheRecursiveGaussianAreRightToTheirOwnSize)
 {
   using Smoothing = itk::CudaSmoothingRecursiveGaussianImageFilter<Double3D, Double3D>;
   const auto image = CenteredImage<Double3D>({ { 90, 75, 70 } });
-  image->SetSpacing(1);
+  image->SetSpacing(itk::MakeVector(1.0, 1.0, 1.0));
   const auto middle = image->TransformIndexToPhysicalPoint<double>(CenterOf(*image));
   Paint(*image, [&](const auto & point) {
     return point.EuclideanDistanceTo(middle) < 11 ? 0.7 + 0.3 * std::sin(point[0]) : 0;

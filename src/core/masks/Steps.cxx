@@ -43,6 +43,7 @@ RunAsJob(const Processor & processor, Job job, const Steps & steps)
   }
   const auto runOver = [&](const Executor & executor, const Piece & piece) {
     std::vector<Volume> inputs;
+    inputs.reserve(job.inputs.size());
     for (std::size_t i = 0; i < job.inputs.size(); ++i)
     {
       inputs.push_back({ piece.inputs[i], piece.inputBox, job.inputs[i].pixel, Residence::Device });
