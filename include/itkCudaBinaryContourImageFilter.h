@@ -67,12 +67,13 @@ private:
     {
       inside = std::exchange(outside, next(outside));
     }
-    // NOLINTNEXTLINE(bugprone-float-loop-counter): bisection ends in few steps, even near 0, where reals are dense.
+    // NOLINTBEGIN(bugprone-float-loop-counter): bisection ends in few steps, even near 0, where reals are dense.
     for (Pixel middle = inside / 2 + outside / 2; middle != inside && middle != outside;
          middle = inside / 2 + outside / 2)
     {
       (Math::AlmostEquals(middle, foreground) ? inside : outside) = middle;
     }
+    // NOLINTEND(bugprone-float-loop-counter)
     return Math::AlmostEquals(outside, foreground) ? outside : inside;
   }
 };
