@@ -65,7 +65,7 @@ cuda_features_add_family(JacobianDeterminant OPERATOR JacobianDeterminantOperato
 cuda_features_add_family(Laplacian SOURCES stencil/ShearedLaplacian.cu STENCILS stencil/Laplacian.cu)
 cuda_features_add_family(LocalExtrema SOURCES stencil/LocalExtrema.cu NOT_PYTHON stencil/FindMarked.cu)
 cuda_features_add_family(Masks SOURCES masks/Masks.cu masks/Steps.cxx)
-cuda_features_add_family(Median SOURCES median/Median.cu)
+cuda_features_add_family(Median SOURCES median/Median.cu median/RankMedian.cu median/RankTile.cxx)
 cuda_features_add_family(Morphology SOURCES morphology/Binary.cu morphology/Grey.cu morphology/Runs.cxx USES Masks)
 cuda_features_add_family(Registration USES Separable SOURCES
   registration/Demons.cxx

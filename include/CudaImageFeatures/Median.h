@@ -6,8 +6,8 @@
 
 namespace itk::CudaFeatures
 {
-/** MedianImageFilter, for LaunchFilter: the median of a box. Radii of 1 or 2 along all axes are much faster than
- * others.  */
+/** MedianImageFilter, for LaunchFilter: the median of a box. The time grows slowly with the box up to a radius of 5,
+ * and then steeply. */
 struct MedianParameters
 {
   unsigned int dimension;

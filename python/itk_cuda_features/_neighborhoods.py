@@ -45,7 +45,7 @@ def median(image: Image, radius: WholePerAxis = 1, **options: Unpack[Options]) -
     A box holds at most 2^21 pixels. The median of one with NaN in it is NaN.
 
     Args:
-        radius: In pixels. A radius of 1 or 2 along all axes is much faster than others.
+        radius: In pixels. The time grows slowly up to about 5, and then steeply.
 
     >>> icf.median(np.array([[1, 1, 9, 1, 2, 2]], np.uint8), radius=(0, 1)).tolist()
     [[1, 1, 1, 2, 2, 2]]

@@ -79,7 +79,7 @@ def test_one_unknown_element_makes_a_tensor_unknown(function, dtype, where):
     assert np.isnan(function(tensors, **where)).all()
 
 
-@pytest.mark.parametrize("radius", [1, 2, 3, (0, 2, 1)])
+@pytest.mark.parametrize("radius", [1, 2, 3, (0, 2, 1), (0, 0, 1), (1, 5, 0), (0, 0, 130)])
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_median_is_nan_exactly_beside_nan(radius, dtype, where):
     array, size = scene(SHAPE[3]).astype(dtype), 2 * np.broadcast_to(radius, 3) + 1

@@ -80,6 +80,42 @@ TEST_F(GPUNeighborhoods, MedianAmongOutliers)
   }
 }
 
+/** The boxes reach each network, both sizes of the sorted tile, and the kernel for boxes that no tile holds. */
+template <typename TPixel>
+void
+ExpectMediansOfEveryShape(double least, double greatest)
+{
+  using Image = itk::Image<TPixel, 3>;
+  const auto input = EmptyImage<Image>({ { 37, 19, 14 } });
+  FillWithNoise(SamplesOf(*input), least, greatest, 5);
+  // A plateau fills whole tiles with one value.
+  std::fill_n(input->GetBufferPointer(), 37 * 19 * 4, 7);
+  std::vector<itk::Size<3>> radii{
+    { { 3, 3, 3 } }, { { 5, 4, 3 } }, { { 7, 7, 0 } }, { { 0, 9, 1 } }, { { 0, 0, 140 } }
+  };
+  for (itk::SizeValueType i = 0; i < 27; ++i)
+  {
+    radii.push_back({ { i % 3, i / 3 % 3, i / 9 } });
+  }
+  for (const auto & radius : radii)
+  {
+    SCOPED_TRACE(radius);
+    ExpectMatchesITK<itk::CudaMedianImageFilter<Image, Image>>(
+      input, Exact, [&radius](auto & filter) { filter.SetRadius(radius); });
+  }
+}
+
+TEST_F(GPUNeighborhoods, MediansOfEveryShape)
+{
+  ExpectMediansOfEveryShape<unsigned char>(0, 255);
+  ExpectMediansOfEveryShape<short>(-32768, 32767);
+  ExpectMediansOfEveryShape<unsigned short>(0, 65535);
+  ExpectMediansOfEveryShape<int>(-2e9, 2e9);
+  ExpectMediansOfEveryShape<unsigned int>(0, 4e9);
+  ExpectMediansOfEveryShape<float>(-1, 1);
+  ExpectMediansOfEveryShape<double>(-1, 1);
+}
+
 TEST_F(GPUNeighborhoods, BilateralWithEverySetter)
 {
   using Bilateral = itk::CudaBilateralImageFilter<Short3D, Float3D>;

@@ -113,7 +113,15 @@ ComputeStackedRows(const TOperator &                stencil,
       ITK_CUDA_FEATURES_UNROLL
       for (int k = 0; k < TOperator::RunLength; ++k)
       {
-        results[k] = stencil(around(x, k));
+        // An operator that is told its place in the run can share more of its work with the neighbours there.
+        if constexpr (std::is_invocable_v<TOperator, decltype(around(x, k)), int>)
+        {
+          results[k] = stencil(around(x, k), k);
+        }
+        else
+        {
+          results[k] = stencil(around(x, k));
+        }
       }
       ITK_CUDA_FEATURES_UNROLL
       for (int k = 0; k < TOperator::RunLength; ++k)

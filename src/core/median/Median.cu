@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "CudaImageFeatures/Intensity.h"
 #include "CudaImageFeatures/Median.h"
 #include "CudaImageFeatures/Stencil.cuh"
 #include "CudaImageFeatures/detail/RealTypes.h"
 #include "CudaImageFeatures/detail/StencilJob.h"
 #include "core/median/MedianOperators.h"
+#include "core/median/RankMedian.h"
 #include "core/stencil/Direct.cuh"
 
 namespace itk::CudaFeatures::detail
@@ -31,24 +33,32 @@ CheckedRadius(const MedianParameters & parameters)
   return radius;
 }
 
-/** Runs TOperator if the radius is its own. */
-template <typename TOperator>
-bool
-RunIfSmall(const Executor &    executor,
-           const Vec<int, 3> & radius,
-           bool                propagatesNaN,
-           const Volume &      input,
-           const Volume &      output)
+/** The job of a sorting network, if the box has one. */
+template <typename TPixel>
+std::optional<Job>
+NetworkJob(const MedianParameters & parameters, const Vec<int, 3> & radius, const Volume & input, const Volume & output)
 {
-  if constexpr (TOperator::Fits)
-  {
-    if (radius == TOperator{}.Radius())
+  std::optional<Job> job;
+  const auto         consider = [&](auto fixed) {
+    if (decltype(fixed)::Dimension == parameters.dimension && radius == fixed.Radius())
     {
-      Run(executor, TOperator{ {}, propagatesNaN }, input, output);
-      return true;
+      fixed.propagatesNaN = parameters.propagatesNaN;
+      job = StencilJob(fixed, input, output);
     }
+  };
+  consider(FixedMedianOperator<TPixel, 1, 1, 1>{});
+  if constexpr (IsReal<TPixel>)
+  {
+    consider(FixedMedianOperator<TPixel, 1, 0>{});
+    consider(FixedMedianOperator<TPixel, 0, 1>{});
+    consider(FixedMedianOperator<TPixel, 1, 1>{});
+    consider(FixedMedianOperator<TPixel, 2, 2>{});
   }
-  return false;
+  if (!job && FlatMedianOperator<TPixel>::Takes(radius))
+  {
+    job = StencilJob(FlatMedianOperator<TPixel>(radius, parameters.propagatesNaN), input, output);
+  }
+  return job;
 }
 } // namespace
 
@@ -58,12 +68,23 @@ Run(const Executor & executor, const MedianParameters & parameters, const Volume
   ValidateGrid({ parameters.dimension }, input);
   ValidateScalars(input, output);
   const Vec<int, 3> radius = CheckedRadius(parameters);
-  VisitRealAndDimension(NeedsDouble(input.pixel.type), parameters.dimension, [&](auto zero, auto dimension) {
-    using Real = decltype(zero);
-    if (!RunIfSmall<SmallMedianOperator<Real, 1, decltype(dimension)::value>>(
-          executor, radius, parameters.propagatesNaN, input, output) &&
-        !RunIfSmall<SmallMedianOperator<Real, 2, decltype(dimension)::value>>(
-          executor, radius, parameters.propagatesNaN, input, output))
+  if (radius == Vec<int, 3>{})
+  {
+    Run(executor, CastParameters{}, input, output);
+    return;
+  }
+  VisitScalarType(input.pixel.type, [&](auto zero) {
+    using Real = WorkingType<decltype(zero), float>;
+    using Sortable = std::conditional_t<sizeof(zero) <= 2, decltype(zero), Real>;
+    if (const auto network = NetworkJob<Sortable>(parameters, radius, input, output))
+    {
+      executor.Run(*network);
+    }
+    else if (ChooseRankTile(radius, output.box.size))
+    {
+      executor.Run(RankMedianJob(radius, parameters.propagatesNaN, input, output));
+    }
+    else
     {
       executor.Run(DirectJob(BoxMedianOperator<Real>{ radius, parameters.propagatesNaN }, { input }, output));
     }

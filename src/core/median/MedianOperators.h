@@ -7,81 +7,140 @@
 #include "core/median/SortingNetwork.h"
 #include "core/stencil/Direct.h"
 
+#include <algorithm>
+
 namespace itk::CudaFeatures::detail
 {
-/** The median of a cube of radius 1 or 2. Each slice across the last axis is sorted, and the pixels of a run share
- * those; then the slices are merged as far as the median needs. */
-template <typename TReal, int VRadius, unsigned int VDimension>
-struct SmallMedianOperator : StencilOperator<TReal, TReal, VDimension>
+/** The median of 1, 3 or 5 slices of VLength pixels, which `pixel(slice, i)` gives. The slices count from the middle
+ * one. Each is sorted, and then they are merged as far as the median needs, with the first or the last one set aside.
+ */
+template <typename TPixel, int VSlices, unsigned int VLength, typename TPixelAt>
+ITK_CUDA_FEATURES_HOST_DEVICE TPixel
+MedianOfSlices(const TPixelAt & pixel, bool propagatesNaN, bool setsFirstAside = false)
 {
-  static constexpr unsigned int Width = 2 * VRadius + 1;
-  static constexpr unsigned int SliceLength = VDimension == 2 ? Width : Width * Width;
-  /** The neighbourhood takes this many words, which must fit in a thread's registers. */
-  static constexpr std::size_t Words = Width * SliceLength * sizeof(TReal) / 4;
-  static constexpr bool        Fits = Words <= 128;
+  using Value = WorkingType<TPixel, float>;
+  // Minima and maxima pass over NaN. A sum of magnitudes does not, and runs on units that they leave idle.
+  Value      magnitudes = 0;
+  const auto one = [&](int step) {
+    Vec<Value, VLength> slice{};
+    Value               sum = 0;
+    ITK_CUDA_FEATURES_UNROLL
+    for (unsigned int i = 0; i < VLength; ++i)
+    {
+      slice[i] = pixel(step, static_cast<int>(i));
+      sum = i == 0 ? std::fabs(slice[i]) : sum + std::fabs(slice[i]);
+    }
+    magnitudes += sum;
+    return Sorted<!IsReal<TPixel>>(slice);
+  };
+  constexpr int               Reach = VSlices / 2;
+  [[maybe_unused]] const auto two = [&](int first) { return Merge(one(first), one(first + 1)); };
+  [[maybe_unused]] const int  first = setsFirstAside ? 1 - Reach : -Reach;
+  const auto                  aside = one(setsFirstAside ? -Reach : Reach);
+  Value                       median = aside[VLength / 2];
+  if constexpr (VSlices == 3)
+  {
+    median = MedianOf(two(first), aside);
+  }
+  else if constexpr (VSlices == 5)
+  {
+    median = MedianOf(Merge(two(first), two(first + 2)), aside);
+  }
+  return static_cast<TPixel>(IsReal<TPixel> && propagatesNaN && std::isnan(magnitudes) ? magnitudes : median);
+}
 
+/** The median of a small box with these radii. The pixels of a run share their sorted slices across the last axis. */
+template <typename TPixel, int... VRadii>
+struct FixedMedianOperator : StencilOperator<TPixel, TPixel, sizeof...(VRadii)>
+{
+  static constexpr int  Pixels = ((2 * VRadii + 1) * ...);
   static constexpr bool HasFixedOffsets = false;
-  static constexpr int  RunLength = Words <= 32 ? 4 : 1;
-  static constexpr int  ResidentTiles = Words <= 32 ? 4 : 2;
+  static constexpr bool FitsRegisters = Pixels * sizeof(TPixel) <= 128;
+  static constexpr int  RunLength = sizeof(TPixel) <= 2 ? 8 : FitsRegisters ? 4 : 1;
+  static constexpr int  ResidentTiles = FitsRegisters ? 4 : 2;
 
   [[nodiscard]] Vec<int, 3>
   Radius() const
   {
-    return { VRadius, VRadius, VDimension == 3 ? VRadius : 0 };
+    return Vec<int, 3>{ { VRadii... } };
   }
 
+  /** Two integers of a run also share their merged slices. For reals, the result beside a NaN would then depend on
+   * where the run starts. */
   template <typename TNeighborhood>
-  ITK_CUDA_FEATURES_HOST_DEVICE TReal
-  operator()(const TNeighborhood & at) const
+  ITK_CUDA_FEATURES_HOST_DEVICE TPixel
+  operator()(const TNeighborhood & at, int placeInRun = 1) const
   {
-    // Minima and maxima pass over NaN. A sum of magnitudes does not, and runs on units that they leave idle.
-    TReal      magnitudes = 0;
-    const auto one = [&](int step) {
-      const Vec<TReal, SliceLength> slice = SliceAt(at, step);
-      magnitudes += SumOfMagnitudes(slice);
-      return Sorted(slice);
+    constexpr int Radii[] = { VRadii... };
+    constexpr int AlongX = Radii[0];
+    constexpr int AlongY = Radii[1];
+    constexpr int Slices = 2 * Radii[sizeof...(VRadii) - 1] + 1;
+    const auto    pixel = [&](int slice, int i) {
+      const int dx = i % (2 * AlongX + 1) - AlongX;
+      return sizeof...(VRadii) == 2 ? at(dx, slice) : at(dx, i / (2 * AlongX + 1) - AlongY, slice);
     };
-    const auto two = [&](int first) { return Merge(one(first), one(first + 1)); };
-    TReal      median = 0;
-    if constexpr (VRadius == 1)
-    {
-      median = MedianOf(two(-1), one(1));
-    }
-    else
-    {
-      const auto four = Merge(two(-2), two(0));
-      median = MedianOf(four, one(2));
-    }
-    return propagatesNaN && std::isnan(magnitudes) ? magnitudes : median;
+    return MedianOfSlices<TPixel, Slices, Pixels / Slices>(
+      pixel, propagatesNaN, !IsReal<TPixel> && placeInRun % 2 == 0);
   }
 
   bool propagatesNaN = false;
+};
 
-private:
-  template <typename TNeighborhood>
-  ITK_CUDA_FEATURES_HOST_DEVICE static Vec<TReal, SliceLength>
-  SliceAt(const TNeighborhood & at, int step)
+/** The median of a rectangle of 3 x 1 to 5 x 5 pixels along any two axes. A 2D image is a volume of one slice. */
+template <typename TPixel>
+struct FlatMedianOperator : StencilOperator<TPixel, TPixel, 3>
+{
+  static constexpr bool HasFixedOffsets = false;
+  static constexpr int  RunLength = 1;
+  static constexpr int  ResidentTiles = sizeof(TPixel) <= 4 ? 4 : 2;
+
+  static bool
+  Takes(const Vec<int, 3> & box)
   {
-    Vec<TReal, SliceLength> slice{};
-    ITK_CUDA_FEATURES_UNROLL
-    for (unsigned int i = 0; i < SliceLength; ++i)
-    {
-      const int dx = static_cast<int>(i % Width) - VRadius;
-      slice[i] = VDimension == 2 ? at(dx, step) : at(dx, static_cast<int>(i / Width) - VRadius, step);
-    }
-    return slice;
+    return std::min({ box[0], box[1], box[2] }) == 0 && std::max({ box[0], box[1], box[2] }) <= 2;
   }
 
-  ITK_CUDA_FEATURES_HOST_DEVICE static TReal
-  SumOfMagnitudes(const Vec<TReal, SliceLength> & slice)
+  FlatMedianOperator(const Vec<int, 3> & box, bool keepsNaN)
+    : propagatesNaN(keepsNaN)
   {
-    TReal sum = std::fabs(slice[0]);
-    ITK_CUDA_FEATURES_UNROLL
-    for (unsigned int i = 1; i < SliceLength; ++i)
+    Vec<unsigned int, 3> order{ 0, 1, 2 };
+    std::stable_sort(order.values, order.values + 3, [&box](auto a, auto b) { return box[a] > box[b]; });
+    axes = { order[0], order[1] };
+    radii = { box[order[0]], box[order[1]] };
+  }
+
+  [[nodiscard]] Vec<int, 3>
+  Radius() const
+  {
+    Vec<int, 3> radius{};
+    radius[axes[0]] = radii[0];
+    radius[axes[1]] = radii[1];
+    return radius;
+  }
+
+  template <typename TNeighborhood>
+  ITK_CUDA_FEATURES_HOST_DEVICE TPixel
+  operator()(const TNeighborhood & at) const
+  {
+    if (radii[0] == 2)
     {
-      sum += std::fabs(slice[i]);
+      return radii[1] == 2 ? Of<2, 2>(at) : radii[1] == 1 ? Of<2, 1>(at) : Of<2, 0>(at);
     }
-    return sum;
+    return radii[1] == 1 ? Of<1, 1>(at) : Of<1, 0>(at);
+  }
+
+  /** The longer side comes first. */
+  Vec<unsigned int, 2> axes{};
+  Vec<int, 2>          radii{};
+  bool                 propagatesNaN;
+
+private:
+  template <int VLong, int VShort, typename TNeighborhood>
+  ITK_CUDA_FEATURES_HOST_DEVICE TPixel
+  Of(const TNeighborhood & at) const
+  {
+    const auto pixel = [&](int slice, int i) { return Diagonal(at, axes[0], i - VLong, axes[1], slice); };
+    return MedianOfSlices<TPixel, 2 * VShort + 1, 2 * VLong + 1>(pixel, propagatesNaN);
   }
 };
 

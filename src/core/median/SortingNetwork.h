@@ -24,45 +24,56 @@ ITK_CUDA_FEATURES_HOST_DEVICE Vec<T, VLength>
   return part;
 }
 
-template <typename T, unsigned int VFirst, unsigned int VSecond>
+/** VAreWhole says that the values are whole numbers whose sums are exact. The greater then comes from two additions,
+ * which a GPU runs beside its minima. That pays where both results are needed. */
+template <bool VAreWhole, typename T>
+ITK_CUDA_FEATURES_HOST_DEVICE Vec<T, 2>
+                              InOrder(T a, T b)
+{
+  const T lesser = std::fmin(a, b);
+  return { lesser, VAreWhole ? a + b - lesser : std::fmax(a, b) };
+}
+
+template <bool VAreWhole = false, typename T, unsigned int VFirst, unsigned int VSecond>
 ITK_CUDA_FEATURES_HOST_DEVICE Vec<T, VFirst + VSecond>
                               Merge(const Vec<T, VFirst> & a, const Vec<T, VSecond> & b)
 {
   if constexpr (VFirst < VSecond)
   {
-    return Merge(b, a);
+    return Merge<VAreWhole>(b, a);
   }
   else if constexpr (VFirst == 1)
   {
-    return { std::fmin(a[0], b[0]), std::fmax(a[0], b[0]) };
+    return InOrder<VAreWhole>(a[0], b[0]);
   }
   else
   {
     constexpr unsigned int Evens = (VFirst + 1) / 2 + (VSecond + 1) / 2;
     constexpr unsigned int Odds = VFirst + VSecond - Evens;
-    const Vec<T, Evens>    evens = Merge(Slice<(VFirst + 1) / 2, 0, 2>(a), Slice<(VSecond + 1) / 2, 0, 2>(b));
-    Vec<T, Odds>           odds{};
+    const Vec<T, Evens> evens = Merge<VAreWhole>(Slice<(VFirst + 1) / 2, 0, 2>(a), Slice<(VSecond + 1) / 2, 0, 2>(b));
+    Vec<T, Odds>        odds{};
     if constexpr (VSecond == 1)
     {
       odds = Slice<Odds, 1, 2>(a);
     }
     else
     {
-      odds = Merge(Slice<VFirst / 2, 1, 2>(a), Slice<VSecond / 2, 1, 2>(b));
+      odds = Merge<VAreWhole>(Slice<VFirst / 2, 1, 2>(a), Slice<VSecond / 2, 1, 2>(b));
     }
     Vec<T, VFirst + VSecond> merged{ evens[0] };
     merged[VFirst + VSecond - 1] = Evens > Odds ? evens[Evens - 1] : odds[Odds - 1];
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int i = 0; i < Min(Odds, Evens - 1); ++i)
     {
-      merged[2 * i + 1] = std::fmin(odds[i], evens[i + 1]);
-      merged[2 * i + 2] = std::fmax(odds[i], evens[i + 1]);
+      const Vec<T, 2> pair = InOrder<VAreWhole>(odds[i], evens[i + 1]);
+      merged[2 * i + 1] = pair[0];
+      merged[2 * i + 2] = pair[1];
     }
     return merged;
   }
 }
 
-template <typename T, unsigned int VLength>
+template <bool VAreWhole = false, typename T, unsigned int VLength>
 ITK_CUDA_FEATURES_HOST_DEVICE Vec<T, VLength>
                               Sorted(const Vec<T, VLength> & values)
 {
@@ -73,7 +84,8 @@ ITK_CUDA_FEATURES_HOST_DEVICE Vec<T, VLength>
   else
   {
     constexpr unsigned int Half = VLength / 2;
-    return Merge(Sorted(Slice<Half, 0, 1>(values)), Sorted(Slice<VLength - Half, Half, 1>(values)));
+    return Merge<VAreWhole>(Sorted<VAreWhole>(Slice<Half, 0, 1>(values)),
+                            Sorted<VAreWhole>(Slice<VLength - Half, Half, 1>(values)));
   }
 }
 

@@ -43,13 +43,7 @@ DirectJob(const TOperator & direct, const std::vector<Volume> & inputs, const Vo
   using Output = typename TOperator::OutputType;
   Job job(inputs, { output });
   job.radius = Cast<std::int64_t>(direct.Radius());
-  for (unsigned int axis = 0; axis < 3; ++axis)
-  {
-    if (Max(inputs.front().box.size[axis], job.radius[axis]) > LongestDirectAxis)
-    {
-      throw UnavailableError("An axis or a radius is longer than " + std::to_string(LongestDirectAxis) + " pixels.");
-    }
-  }
+  RequireShortAxes(inputs.front().box.size, job.radius);
   job.compute = [direct, components = inputs.front().pixel.components, outputComponents = output.pixel.components](
                   const Piece & piece) {
     const Extent &                  size = piece.region.size;

@@ -2,6 +2,7 @@
 #ifndef CudaImageFeatures_src_Direct_h
 #define CudaImageFeatures_src_Direct_h
 
+#include "CudaImageFeatures/Error.h"
 #include "CudaImageFeatures/Geometry.h"
 
 // For operators that the tile does not suit: they have a radius or a number of components that only the call knows,
@@ -90,6 +91,18 @@ MixedDifference(const TNeighborhood & at, unsigned int i, unsigned int j)
 
 /** This limit lets coordinates and offsets together fit an int. */
 inline constexpr std::int64_t LongestDirectAxis = 1'000'000'000;
+
+inline void
+RequireShortAxes(const Extent & size, const Extent & radius)
+{
+  for (unsigned int axis = 0; axis < 3; ++axis)
+  {
+    if (Max(size[axis], radius[axis]) > LongestDirectAxis)
+    {
+      throw UnavailableError("An axis or a radius is longer than " + std::to_string(LongestDirectAxis) + " pixels.");
+    }
+  }
+}
 } // namespace itk::CudaFeatures::detail
 
 #endif
