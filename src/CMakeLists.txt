@@ -31,7 +31,7 @@ cuda_features_add_family(Base SOURCES
   stencil/StencilPlan.cxx)
 cuda_features_add_family(Bias SOURCES bias/Bias.cu bias/Validation.cxx bias/Variation.cxx)
 cuda_features_add_family(Bilateral SOURCES bilateral/Bilateral.cu)
-cuda_features_add_family(Canny SOURCES canny/Canny.cu canny/Hysteresis.cxx USES Components Separable)
+cuda_features_add_family(Canny SOURCES canny/Canny.cu canny/Hysteresis.cu USES Components Separable)
 cuda_features_add_family(Components USES Masks
   SOURCES components/Components.cu components/Extrema.cu components/Regions.cu)
 cuda_features_add_family(Crossing SOURCES crossing/Edges.cxx crossing/ZeroCrossing.cu USES Laplacian Separable)

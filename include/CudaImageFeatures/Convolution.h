@@ -136,6 +136,33 @@ struct ConvolutionOperator : StencilOperator<TInput, TOutput, VDimension>
   bool                                                              bitExact = true;
   std::conditional_t<UsesPairs, detail::PairedTaps<MostTaps>, bool> pairs{};
 };
+
+namespace detail
+{
+/** Gives the same bits sooner for a few taps. Its code would slow the derivatives down, so it has a kernel of its own.
+ */
+template <unsigned int VDimension>
+struct ShortConvolutionOperator : ConvolutionOperator<float, float, VDimension>
+{
+  static constexpr int MostRadius = 6;
+  using ConvolutionOperator<float, float, VDimension>::ConvolutionOperator;
+
+  static bool
+  Takes(const std::vector<double> & taps)
+  {
+    return taps.size() > 1 && taps.size() / 2 <= MostRadius;
+  }
+
+  template <typename TNeighborhood>
+  ITK_CUDA_FEATURES_HOST_DEVICE float
+  operator()(const TNeighborhood & at) const
+  {
+    float      result = 0;
+    const auto sum = this->pairs.template BiasedSum<MostRadius>(at, this->axis, this->radius);
+    return this->pairs.Round(sum, true, result) ? result : static_cast<float>(this->template Sum<1>(at));
+  }
+};
+} // namespace detail
 } // namespace itk::CudaFeatures
 
 #endif

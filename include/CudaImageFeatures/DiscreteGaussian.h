@@ -72,22 +72,24 @@ Convolve(const SeparableKernel<TKernel, TOutput, VDimension> & kernel,
          const Boundary<TInput> &                              boundary,
          const Box &                                           region)
 {
+  const std::vector<double> & taps = kernel.taps[axis];
+  const auto                  launch = [&](const auto & convolution) {
+    LaunchStencil(convolution, input, output, stream, boundary, region);
+  };
   if constexpr (std::is_same_v<TInput, float> && std::is_same_v<TOutput, float>)
   {
     if (!kernel.bitExact && !kernel.cancels)
     {
-      LaunchStencil(ConvolutionOperator<float, float, VDimension, float>(axis, kernel.taps[axis]),
-                    input,
-                    output,
-                    stream,
-                    boundary,
-                    region);
-      return;
+      return launch(ConvolutionOperator<float, float, VDimension, float>(axis, taps));
+    }
+    if (kernel.bitExact && ShortConvolutionOperator<VDimension>::Takes(taps))
+    {
+      return launch(ShortConvolutionOperator<VDimension>(axis, taps));
     }
   }
-  ConvolutionOperator<TInput, TOutput, VDimension> convolution(axis, kernel.taps[axis]);
+  ConvolutionOperator<TInput, TOutput, VDimension> convolution(axis, taps);
   convolution.bitExact = kernel.bitExact;
-  LaunchStencil(convolution, input, output, stream, boundary, region);
+  launch(convolution);
 }
 } // namespace detail
 
@@ -158,8 +160,6 @@ Run(const Executor &                                     executor,
     job.periodic[axis] = (axis + 1 == kernel.taps.size() ? kernel.inputBoundary.kind : kernel.laterBoundary.kind) ==
                          BoundaryKind::Periodic;
   }
-  // Each pass of each piece makes a texture, so many small pieces take longer to queue than to move.
-  job.wholeBytes = std::size_t{ 160 } << 20;
   job.scratchBytes = [&](const Extent & size) { return ScratchBytes(kernel, size, components); };
   job.compute = [&](const Piece & piece) {
     LaunchSeparable(kernel,

@@ -73,6 +73,47 @@ TEST_P(Canny, OneSeedLightsAWholeSpiral)
 
 using GPUCanny = GPUTest;
 
+TEST_F(GPUCanny, ALargeImageKeepsWhatAFloodFromItsSeedsReaches)
+{
+  // The masks have enough words for the seeds to grow before the rest is joined.
+  constexpr int Width = 35;
+  constexpr int Side = 365;
+  const auto    filter = NewFilter<CudaCanny<Float3D>>(NoiseImage<Float3D>({ { Width, Side, Side } }));
+  filter->SetVariance(1.0);
+  filter->SetLowerThreshold(120);
+  filter->SetUpperThreshold(270);
+  const Samples edges = SamplesOf(UpdateOnGPU(*filter));
+
+  const float *      strength = filter->GetNonMaximumSuppressionImage()->GetBufferPointer();
+  std::vector<float> reached(edges.count);
+  std::vector<int>   front;
+  const auto         reach = [&](int pixel, float threshold) {
+    if (strength[pixel] > threshold && std::exchange(reached[pixel], 1) == 0)
+    {
+      front.push_back(pixel);
+    }
+  };
+  for (int pixel = 0; pixel < Width * Side * Side; ++pixel)
+  {
+    reach(pixel, filter->GetUpperThreshold());
+  }
+  const std::size_t seeds = front.size();
+  for (std::size_t next = 0; next < front.size();)
+  {
+    const int pixel = front[next++];
+    for (int i = 0; i < 27; ++i)
+    {
+      const int x = std::clamp(pixel % Width + i % 3 - 1, 0, Width - 1);
+      const int y = std::clamp(pixel / Width % Side + i / 3 % 3 - 1, 0, Side - 1);
+      const int z = std::clamp(pixel / Width / Side + i / 9 - 1, 0, Side - 1);
+      reach(x + Width * (y + Side * z), filter->GetLowerThreshold());
+    }
+  }
+  EXPECT_GT(seeds, 10U);
+  EXPECT_GT(front.size(), 5 * seeds);
+  EXPECT_TRUE(IsIdentical(edges, SamplesOf(reached)));
+}
+
 TEST_F(GPUCanny, TooLittleMemoryNamesTheBytes)
 {
   const MemoryLimit limit(100'000);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "CudaImageFeatures/Convolution.h"
+#include "CudaImageFeatures/DiscreteGaussian.h"
 #include "CudaImageFeatures/Gradient.h"
 #include "CudaImageFeatures/JacobianDeterminant.h"
 #include "CudaImageFeatures/Laplacian.h"
@@ -86,6 +86,25 @@ TEST(OperatorOnHost, ConvolutionGivesAThirdDerivative)
   filter->UseImageSpacingOff();
   ExpectOperatorMatches(
     cuda::ConvolutionOperator<float, float, 3>(1, { -0.5, 1, 0, -1, 0.5 }), filter, NoiseImage<Float3D>(), 0);
+}
+
+TEST(OperatorOnHost, AShortConvolutionHasTheBitsOfASumInDouble)
+{
+  for (const double scale : { 1e-42, 1e-26, 1.0, 1e35 })
+  {
+    const auto input = NoiseImage<Float3D>(SmallSize<3>(), scale);
+    std::fill_n(input->GetBufferPointer() + 500, 2000, static_cast<float>(3 * scale));
+    for (unsigned int radius = 1; radius <= 6; ++radius)
+    {
+      const auto smoothing = cuda::DiscreteGaussianTaps(radius * radius / 4.0, 1e-9, radius);
+      for (const auto & taps : { smoothing, std::vector{ 0.3, -0.6, 0.3 } })
+      {
+        const auto sums = RunThroughTiles(cuda::ConvolutionOperator<float, double, 3>(radius % 3, taps), input);
+        const std::vector<float> rounded(sums.begin(), sums.end());
+        EXPECT_EQ(RunThroughTiles(cuda::detail::ShortConvolutionOperator<3>(radius % 3, taps), input), rounded);
+      }
+    }
+  }
 }
 
 TEST(OperatorOnHost, VectorOperators)

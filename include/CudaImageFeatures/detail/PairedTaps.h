@@ -90,6 +90,40 @@ public:
     return estimate;
   }
 
+  /** Sum, over twice as fast, compiled for each radius from 1 to VRadius. It starts from a bias that outweighs all its
+   * terms. Each step of it is then a float, so that one more fused product gives what the step has lost. The error is
+   * up to twice that of a sum of pairs, so the size counts double.
+   */
+  template <int VRadius, typename TNeighborhood>
+  [[nodiscard]] ITK_CUDA_FEATURES_HOST_DEVICE Estimate
+  BiasedSum(const TNeighborhood & at, unsigned int axis, int radius) const
+  {
+    if constexpr (VRadius > 1)
+    {
+      if (radius < VRadius)
+      {
+        return BiasedSum<VRadius - 1>(at, axis, radius);
+      }
+    }
+    float size = 0;
+    ITK_CUDA_FEATURES_UNROLL
+    for (int tap = 0; tap <= 2 * VRadius; ++tap)
+    {
+      size = std::fma(std::fabs(m_Weights[tap].high), std::fabs(at.Along(axis, tap - VRadius)), size);
+    }
+    const float bias = RoundedProduct(2.5F, size);
+    FloatPair   sum{ bias, 0 };
+    ITK_CUDA_FEATURES_UNROLL
+    for (int tap = 0; tap <= 2 * VRadius; ++tap)
+    {
+      const FloatPair & weight = m_Weights[tap];
+      const float       value = at.Along(axis, tap - VRadius);
+      const float       next = std::fma(weight.high, value, sum.high);
+      sum = { next, std::fma(weight.low, value, sum.low) + std::fma(weight.high, value, sum.high - next) };
+    }
+    return { { sum.high - bias, sum.low }, 2 * size };
+  }
+
   /** Returns false where only the sum in double can tell the result. Integers are always ITK's. */
   template <typename TOutput>
   ITK_CUDA_FEATURES_HOST_DEVICE bool

@@ -57,6 +57,8 @@ LaunchCanny(const CannyParameters<TReal, VDimension> & parameters,
   extern ITK_CUDA_FEATURES_INSTANTIATE_OPERATOR(, itk::CudaFeatures::ConvolutionOperator<__VA_ARGS__>);
 DECLARE_CONVOLUTION(float, float, 2, float)
 DECLARE_CONVOLUTION(float, float, 3, float)
+extern ITK_CUDA_FEATURES_INSTANTIATE_OPERATOR(, itk::CudaFeatures::detail::ShortConvolutionOperator<2>);
+extern ITK_CUDA_FEATURES_INSTANTIATE_OPERATOR(, itk::CudaFeatures::detail::ShortConvolutionOperator<3>);
 
 #define INSTANTIATE_IN(T, D)                                             \
   DECLARE_CONVOLUTION(T, T, D)                                           \

@@ -12,4 +12,8 @@ ITK_CUDA_FEATURES_INSTANTIATE_OPERATOR(CudaImageFeatures_EXPORT,
                                        itk::CudaFeatures::ConvolutionOperator<float, float, 2, float>);
 ITK_CUDA_FEATURES_INSTANTIATE_OPERATOR(CudaImageFeatures_EXPORT,
                                        itk::CudaFeatures::ConvolutionOperator<float, float, 3, float>);
+ITK_CUDA_FEATURES_INSTANTIATE_OPERATOR(CudaImageFeatures_EXPORT,
+                                       itk::CudaFeatures::detail::ShortConvolutionOperator<2>);
+ITK_CUDA_FEATURES_INSTANTIATE_OPERATOR(CudaImageFeatures_EXPORT,
+                                       itk::CudaFeatures::detail::ShortConvolutionOperator<3>);
 #endif
