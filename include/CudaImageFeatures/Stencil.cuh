@@ -25,7 +25,8 @@ LaunchStencilKernel(const TOperator &             stencil,
     {
       if (slab.usesWindows)
       {
-        LaunchKernel(WindowKernel<TOperator>, blocks, threads, 0, stream, slab, stencil);
+        const dim3 ofWindows(blocks.x, DivideUp<unsigned int>(blocks.y, WindowHeight<TOperator>), blocks.z);
+        LaunchKernel(WindowKernel<TOperator>, ofWindows, threads, 0, stream, slab, stencil);
         return;
       }
     }

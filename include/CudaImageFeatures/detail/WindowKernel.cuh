@@ -52,27 +52,33 @@ struct WindowReader
   }
 };
 
-/** Three rows of a plane, each with one more pixel at either end. */
-template <int VComponents>
-using WindowPlane = Vec<Vec<Vec<float, VComponents>, WindowWidth + 2>, 3>;
+/** The rows that a thread computes. More than one pays for an operator whose pixels share much arithmetic. */
+template <typename TOperator>
+inline constexpr int WindowHeight = 1;
+
+/** The window's part of a plane, with one more pixel on every side. */
+template <typename TOperator>
+using WindowPlane = Vec<Vec<Vec<float, TOperator::Components>, WindowWidth + 2>, WindowHeight<TOperator> + 2>;
 
 /** What an operator sees of a window. See StencilOperator for the interface. */
-template <int VComponents, unsigned int VDimension>
+template <typename TOperator>
 struct WindowNeighborhood
 {
-  const WindowPlane<VComponents> * planes;
-  int                              x;
+  const WindowPlane<TOperator> * planes;
+  int                            x;
+  int                            y;
 
   __device__ __forceinline__ int
   Components() const
   {
-    return VComponents;
+    return TOperator::Components;
   }
 
   __device__ __forceinline__ float
   Component(int component, int dx, int dy, int dz = 0) const
   {
-    return planes[1 + (VDimension == 2 ? dy : dz)][VDimension == 2 ? 1 : 1 + dy][1 + x + dx][component];
+    constexpr bool IsFlat = TOperator::Dimension == 2;
+    return planes[1 + (IsFlat ? dy : dz)][1 + y + (IsFlat ? 0 : dy)][1 + x + dx][component];
   }
 
   __device__ __forceinline__ float
@@ -90,7 +96,7 @@ struct WindowNeighborhood
 
 /** Loads plane `z` around the pixels from (x, y) on. */
 template <typename TOperator>
-__device__ __forceinline__ WindowPlane<TOperator::Components>
+__device__ __forceinline__ WindowPlane<TOperator>
                            LoadWindowPlane(const StencilSlab & slab, int x, int y, int z)
 {
   constexpr int                                 C = TOperator::Components;
@@ -101,9 +107,9 @@ __device__ __forceinline__ WindowPlane<TOperator::Components>
   const bool atRight = x + WindowWidth == slab.inputSize[0];
   const int  nearestZ = Clamp(z, 0, slab.inputSize[2] - 1);
 
-  WindowPlane<C> plane;
+  WindowPlane<TOperator> plane;
   ITK_CUDA_FEATURES_UNROLL
-  for (int row = 0; row < 3; ++row)
+  for (int row = 0; row < WindowHeight<TOperator> + 2; ++row)
   {
     const int nearestY = Clamp(y + row - 1, 0, slab.inputSize[1] - 1);
     // Terms may wrap around; the sum is an index into the texture.
@@ -178,13 +184,13 @@ __launch_bounds__(WindowThreads) WindowKernel(const StencilSlab slab, const TOpe
   using Output = typename TOperator::OutputType;
   const int lane = threadIdx.x % WarpSize;
   const int warpX = (blockIdx.x * blockDim.x + threadIdx.x - lane) * WindowWidth;
-  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  const int y = (blockIdx.y * blockDim.y + threadIdx.y) * WindowHeight<TOperator>;
   const int z = blockIdx.z * WindowDepth<TOperator>;
   if (warpX >= slab.regionSize[0] || y >= slab.regionSize[1])
   {
     return;
   }
-  // Lanes and planes past the end repeat the last ones, and store nothing.
+  // Lanes, rows and planes past the end repeat the last ones, and store nothing.
   const int  lanes = (slab.regionSize[0] - warpX) / WindowWidth;
   const int  x = warpX + Min(lane, lanes - 1) * WindowWidth;
   const auto load = [&](int k) {
@@ -195,21 +201,27 @@ __launch_bounds__(WindowThreads) WindowKernel(const StencilSlab slab, const TOpe
   Output *           output =
     static_cast<Output *>(slab.output) + warpX + std::int64_t{ y } * slab.regionSize[0] + z * outputPlane;
 
-  const auto &                                                        resolved = Resolve(stencil);
-  Vec<WindowPlane<TOperator::Components>, WindowDepth<TOperator> + 2> planes;
+  const auto &                                            resolved = Resolve(stencil);
+  Vec<WindowPlane<TOperator>, WindowDepth<TOperator> + 2> planes;
   planes[0] = load(-1);
   planes[1] = load(0);
   ITK_CUDA_FEATURES_UNROLL
-  for (int k = 0; k < WindowDepth<TOperator>; ++k)
+  for (int step = 0; step < WindowDepth<TOperator> * WindowHeight<TOperator>; ++step)
   {
-    planes[k + 2] = load(k + 1);
+    const int k = step / WindowHeight<TOperator>;
+    const int row = step % WindowHeight<TOperator>;
+    if (row == 0)
+    {
+      planes[k + 2] = load(k + 1);
+    }
     WindowResults<Output> results;
     ITK_CUDA_FEATURES_UNROLL
     for (int i = 0; i < WindowWidth; ++i)
     {
-      results.pixels[i] = resolved(WindowNeighborhood<TOperator::Components, TOperator::Dimension>{ &planes[k], i });
+      results.pixels[i] = resolved(WindowNeighborhood<TOperator>{ &planes[k], i, row });
     }
-    StoreWindowResults(results, output + k * outputPlane, lane, z + k < slab.regionSize[2] ? lanes : 0);
+    const bool isInside = (row == 0 || y + row < slab.regionSize[1]) && z + k < slab.regionSize[2];
+    StoreWindowResults(results, output + k * outputPlane + row * slab.regionSize[0], lane, isInside ? lanes : 0);
   }
 }
 } // namespace itk::CudaFeatures::detail

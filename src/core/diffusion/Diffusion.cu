@@ -4,53 +4,26 @@
 #include "CudaImageFeatures/detail/RealTypes.h"
 #include "CudaImageFeatures/detail/StencilJob.h"
 #include "core/diffusion/DiffusionOperators.h"
-#include "core/execution/Reduction.cuh"
+#include "core/diffusion/SquaredGradient.cuh"
 #include "core/stencil/Direct.cuh"
 
 namespace itk::CudaFeatures::detail
 {
+// Deep and high windows share more faces between their pixels, as far as the registers last.
+template <typename TReal, unsigned int VDimension>
+inline constexpr int WindowDepth<Deferred<GradientDiffusionOperator<TReal, VDimension>>> = 8;
+template <>
+inline constexpr int WindowHeight<Deferred<GradientDiffusionOperator<float, 3>>> = 2;
+template <typename TReal, unsigned int VDimension>
+inline constexpr int WindowDepth<Deferred<CurvatureDiffusionOperator<TReal, VDimension>>> = 2;
+template <>
+inline constexpr int WindowHeight<Deferred<CurvatureDiffusionOperator<float, 3>>> = 2;
+template <typename TReal, unsigned int VDimension>
+inline constexpr int WindowDepth<CurvatureFlowOperator<TReal, VDimension>> = 8;
+
 namespace
 {
 using Kind = AnisotropicDiffusionParameters::Kind;
-
-/** The mean over the image of the squared central gradient, summed over the components. */
-template <typename TReal, unsigned int VDimension>
-struct SquaredGradientReduction
-{
-  using InputType = TReal;
-  using Total = double;
-  static constexpr unsigned int Dimension = VDimension;
-  static constexpr int          Radius = 1;
-
-  template <typename TColumn>
-  __device__ double
-  operator()(const TColumn & column) const
-  {
-    // A column is summed in the pixels' type, and once more, scaled, if its squares left that type's range.
-    constexpr TReal Rescaling = 0x1p70;
-    TReal           scale = 1;
-    for (;;)
-    {
-      Vec<TReal, VDimension> sums{};
-      column.ForEach([&](const auto & at) {
-        ITK_CUDA_FEATURES_UNROLL
-        for (unsigned int axis = 0; axis < VDimension; ++axis)
-        {
-          const TReal difference = scale * (at.Along(axis, 1) - at.Along(axis, -1));
-          sums[axis] = std::fma(difference, difference, sums[axis]);
-        }
-      });
-      const TReal sum = sums[0] + sums[1] + (VDimension == 3 ? sums[VDimension - 1] : 0);
-      if (scale != 1 || std::is_same_v<TReal, double> || !(sum < 0x1p-70F || sum > 0x1p126F))
-      {
-        return Dot(Cast<double>(sums), weights) * (scale == 1 ? 1 : scale < 1 ? 0x1p140 : 0x1p-140);
-      }
-      scale = sum < 1 ? Rescaling : 1 / Rescaling;
-    }
-  }
-
-  Vec<double, VDimension> weights;
-};
 
 template <typename TOperator>
 struct MakeDiffusionOperator
@@ -90,14 +63,14 @@ MeasureAverage(const Alternation & image, const AnisotropicDiffusionParameters &
 {
   const Volume & current = image.Current();
   VisitTypesOf(image, parameters.grid, [&](auto zero, auto dimension) {
-    SquaredGradientReduction<decltype(zero), decltype(dimension)::value> reduction{};
+    Vec<double, decltype(dimension)::value> weights{};
     for (unsigned int axis = 0; axis < dimension; ++axis)
     {
       const double width =
         2 * (parameters.kind == Kind::VectorGradient && !parameters.physical ? 1 : parameters.grid.spacing[axis]);
-      reduction.weights[axis] = 1 / (width * width * static_cast<double>(PixelCount(current.box.size)));
+      weights[axis] = 1 / (width * width * static_cast<double>(PixelCount(current.box.size)));
     }
-    Reduce(image.GetExecutor(), reduction, current, current.box, average);
+    SumSquaredGradient<decltype(zero)>(image.GetExecutor(), current, weights, average);
   });
 }
 

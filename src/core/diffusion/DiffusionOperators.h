@@ -305,14 +305,6 @@ struct CurvatureFlowOperator : StencilOperator<TReal, TReal, VDimension>
   TReal lostSlope = 0;
 };
 
-// Deep windows share more faces between planes. The curvature's would need too many registers.
-template <typename TReal, unsigned int VDimension>
-inline constexpr int WindowDepth<Deferred<GradientDiffusionOperator<TReal, VDimension>>> = 8;
-template <typename TReal, unsigned int VDimension>
-inline constexpr int WindowDepth<Deferred<CurvatureDiffusionOperator<TReal, VDimension>>> = 2;
-template <typename TReal, unsigned int VDimension>
-inline constexpr int WindowDepth<CurvatureFlowOperator<TReal, VDimension>> = 8;
-
 /** A direct operator on the flow so far and, as its second image, the input. */
 template <typename TReal>
 struct VectorFlowOperator

@@ -137,6 +137,18 @@ struct BrickRange
   Vec<unsigned int, 3> count;
   Extent               first;
   Extent               ofRegion;
+
+  [[nodiscard]] __device__ __forceinline__ Vec<unsigned int, 3>
+                                           BrickAt(unsigned int index) const
+  {
+    return { index % count[0], index / count[0] % count[1], index / count[0] / count[1] };
+  }
+
+  [[nodiscard]] __device__ __forceinline__ std::int64_t
+                                           TotalOf(const Vec<unsigned int, 3> & brick) const
+  {
+    return first[0] + brick[0] + ofRegion[0] * (first[1] + brick[1] + ofRegion[1] * (first[2] + brick[2]));
+  }
 };
 
 template <typename TOperator>
@@ -149,10 +161,7 @@ __launch_bounds__(WarpSize * BricksOfABlock)
 {
   using Total = typename TOperator::Total;
   __shared__ typename cub::WarpReduce<Total>::TempStorage storage[BricksOfABlock];
-  const unsigned int                                      index = blockIdx.x * BricksOfABlock + threadIdx.y;
-  const Vec<unsigned int, 3>                              brick{ index % bricks.count[0],
-                                    index / bricks.count[0] % bricks.count[1],
-                                    index / bricks.count[0] / bricks.count[1] };
+  const Vec<unsigned int, 3> brick = bricks.BrickAt(blockIdx.x * BricksOfABlock + threadIdx.y);
   if (brick[2] >= bricks.count[2])
   {
     return;
@@ -165,9 +174,7 @@ __launch_bounds__(WarpSize * BricksOfABlock)
   const Total total = cub::WarpReduce<Total>(storage[threadIdx.y]).Reduce(own, MergeTotals{});
   if (threadIdx.x == 0)
   {
-    totals[bricks.first[0] + brick[0] +
-           bricks.ofRegion[0] * (bricks.first[1] + brick[1] + bricks.ofRegion[1] * (bricks.first[2] + brick[2]))] =
-      total;
+    totals[bricks.TotalOf(brick)] = total;
   }
 }
 
@@ -190,18 +197,18 @@ __launch_bounds__(MergingThreads) MergeKernel(const TTotal * __restrict__ totals
   }
 }
 
-/** Reduces `region` of `input`, which has the operator's type, to `*result` on the device. */
-template <typename TOperator>
+/** Reduces `region` of `input` to `*result` on the device. `launch(count, stream, column, bricks, totals)` queues a
+ * kernel that gives each of the `count` bricks of a piece its total. `column` starts at the first of them. */
+template <typename TInput, unsigned int VDimension, typename TTotal, typename TLaunch>
 void
-Reduce(const Executor &            executor,
-       const TOperator &           reduce,
-       const Volume &              input,
-       const Box &                 region,
-       typename TOperator::Total * result,
-       double                      share = 0)
+ReduceBricks(const Executor & executor,
+             const Volume &   input,
+             const Box &      region,
+             int              radius,
+             const Extent &   brickSize,
+             TTotal *         result,
+             const TLaunch &  launch)
 {
-  using Total = typename TOperator::Total;
-  using Input = typename TOperator::InputType;
   if (input.box.size[0] * input.pixel.components > MostComponentsOfARow)
   {
     throw UnavailableError("A row of the image has more than " + std::to_string(MostComponentsOfARow) + " values.");
@@ -209,35 +216,53 @@ Reduce(const Executor &            executor,
   Job job;
   job.region = region;
   job.inputs = { input };
-  job.radius = Extent::Filled(TOperator::Radius);
-  job.grain = BrickSize<TOperator::Dimension>();
-  job.share = share;
+  job.radius = Extent::Filled(radius);
+  job.grain = brickSize;
+  job.share = 0;
   const auto inBricks = [&job](const Extent & size) {
     return Extent{ DivideUp(size[0], job.grain[0]), DivideUp(size[1], job.grain[1]), DivideUp(size[2], job.grain[2]) };
   };
-  const Extent              all = inBricks(region.size);
-  const DeviceValues<Total> totals(executor, PixelCount(all));
+  const Extent               all = inBricks(region.size);
+  const DeviceValues<TTotal> totals(executor, PixelCount(all));
   job.compute = [&](const Piece & piece) {
     const Box    part = piece.RegionInInputs();
     const Extent count = inBricks(part.size);
-    LaunchKernel(BrickKernel<TOperator>,
-                 DivideUp<unsigned int>(CheckedBlockCount(PixelCount(count)), BricksOfABlock),
-                 dim3(WarpSize, BricksOfABlock),
-                 0,
-                 piece.stream,
-                 reduce,
-                 { static_cast<const Input *>(piece.inputs[0]),
-                   piece.inputBox.size,
-                   input.pixel.components,
-                   part.start,
-                   { part.End(0), part.End(1), part.End(2) } },
-                 { Cast<unsigned int>(count), inBricks(piece.region.RelativeTo(region.start).start), all },
-                 totals.Get());
+    launch(CheckedBlockCount(PixelCount(count)),
+           piece.stream,
+           Column<TInput, VDimension>{ static_cast<const TInput *>(piece.inputs[0]),
+                                       piece.inputBox.size,
+                                       input.pixel.components,
+                                       part.start,
+                                       { part.End(0), part.End(1), part.End(2) } },
+           BrickRange{ Cast<unsigned int>(count), inBricks(piece.region.RelativeTo(region.start).start), all },
+           totals.Get());
   };
   executor.Run(job);
   executor.Queue([&](Stream stream) {
-    LaunchKernel(MergeKernel<Total>, 1, MergingThreads, 0, stream, totals.Get(), PixelCount(all), result);
+    LaunchKernel(MergeKernel<TTotal>, 1, MergingThreads, 0, stream, totals.Get(), PixelCount(all), result);
   });
+}
+
+/** Reduces `region` of `input`, which has the operator's type, to `*result` on the device. */
+template <typename TOperator>
+void
+Reduce(const Executor &            executor,
+       const TOperator &           reduce,
+       const Volume &              input,
+       const Box &                 region,
+       typename TOperator::Total * result)
+{
+  const auto launch = [&reduce](unsigned int count, Stream stream, const auto &... arguments) {
+    LaunchKernel(BrickKernel<TOperator>,
+                 DivideUp<unsigned int>(count, BricksOfABlock),
+                 dim3(WarpSize, BricksOfABlock),
+                 0,
+                 stream,
+                 reduce,
+                 arguments...);
+  };
+  ReduceBricks<typename TOperator::InputType, TOperator::Dimension>(
+    executor, input, region, TOperator::Radius, BrickSize<TOperator::Dimension>(), result, launch);
 }
 } // namespace itk::CudaFeatures::detail
 
