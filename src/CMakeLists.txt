@@ -45,6 +45,7 @@ cuda_features_add_family(Gaussian SOURCES
   gaussian/ColumnPass.cu
   gaussian/CombiningPass.cu
   gaussian/Deriche.cxx
+  gaussian/EigenvaluePass.cu
   gaussian/LinePass.cxx
   gaussian/Lines.cxx
   gaussian/MeasuringPass.cu

@@ -82,9 +82,14 @@ def _for_dark(layout: Layout, plan: Plan, dark: bool) -> Plan:
     return _of_objects(negation(layout.components).then(plan) if check.flag("dark", dark) else plan, 1)
 
 
-def plan_eigenvalues(layout: Layout, by_magnitude: bool, *of_hessian: Any) -> Plan:
+def plan_eigenvalues(layout: Layout, by_magnitude: bool, sigma: float | None, normalize: bool, approximate: bool) -> Plan:
     operator = _core.eigenvalues(layout.dimension, check.flag("by_magnitude", by_magnitude))
-    return _of_tensors(layout, stencil(operator, layout, 0, Pixels.VECTORS, layout.dimension), *of_hessian)
+    plan = stencil(operator, layout, 0, Pixels.VECTORS, layout.dimension)
+    plan = _of_tensors(layout, plan, sigma, normalize, approximate)
+    if layout.components:
+        return plan
+    scale = 1.0 if sigma is None else float(sigma), bool(normalize), bool(approximate)
+    return plan._replace(gpu=_core.hessian_eigenvalues(layout.unrotated().native(), *scale, bool(by_magnitude)))
 
 
 def eigenvalues(

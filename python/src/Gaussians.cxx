@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/DiscreteGaussian.h"
+#include "CudaImageFeatures/HessianEigenvalues.h"
 #include "CudaImageFeatures/MultiScaleMeasure.h"
 #include "CudaImageFeatures/Runtime.h"
 #include "CudaImageFeatures/StructureTensor.h"
@@ -150,6 +151,10 @@ BindRecursive(nb::module_ & module)
   module.attr("MAXIMUM_RECURSIVE_SIGMA") = MaximumRecursiveSigma;
   module.def("smooth", Smoothing);
   module.def("hessian", Hessian);
+  module.def("hessian_eigenvalues",
+             [](const PlacedGrid & placed, double sigma, bool normalize, bool approximate, bool byMagnitude) {
+               return FilterOf(HessianEigenvaluesParameters{ placed.grid, sigma, normalize, approximate, byMagnitude });
+             });
   module.def("recursive_gaussian", AxisDerivative);
   module.def("gaussian_gradient", [](const PlacedGrid & placed, double sigma, bool normalize, bool approximate) {
     return Recursive(GradientRecursiveGaussian(placed.grid, Vec<double, 3>::Filled(sigma), normalize), approximate);

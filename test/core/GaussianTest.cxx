@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "CudaImageFeatures/HessianEigenvalues.h"
 #include "CudaImageFeatures/MultiScaleMeasure.h"
 #include "CudaImageFeatures/detail/ThreadedExecutor.h"
 #include "support/GPUTest.h"
@@ -6,6 +7,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace test
@@ -370,6 +372,56 @@ MeasureOnGPU(const cuda::MultiScaleMeasure & measure, const Picture<float> & inp
   Picture<float> best{ input.size };
   cuda::detail::Run(OneThread(), measure, VolumeOf(input), VolumeOf(best));
   return best;
+}
+
+template <unsigned int VDimension>
+Picture<double>
+AscendingEigenvalues(const Picture<double> & tensors)
+{
+  Picture<double> results{ tensors.size, VDimension };
+  for (std::int64_t i = 0; i < cuda::PixelCount(tensors.size); ++i)
+  {
+    cuda::detail::Tensor<VDimension> tensor{};
+    std::copy_n(&tensors.values[i * tensors.components], tensors.components, tensor.values);
+    const auto values = cuda::detail::Ascending(cuda::detail::Eigenvalues(tensor), false);
+    std::copy_n(values.values, VDimension, &results.values[i * VDimension]);
+  }
+  return results;
+}
+
+template <unsigned int VDimension>
+void
+ExpectTrueEigenvaluesAndObjectness(const Extent & size)
+{
+  const cuda::Grid grid{ VDimension, { 0.8, 1, 1.5 } };
+  const auto       input = Noise(size, 0, 100);
+  const auto       hessian = cuda::HessianRecursiveGaussian(grid, 1.5, true);
+
+  const Picture<float> values{ size, VDimension };
+  cuda::detail::Run(
+    OneThread(), cuda::HessianEigenvaluesParameters{ grid, 1.5, true }, VolumeOf(input), VolumeOf(values));
+  const auto expected = AscendingEigenvalues<VDimension>(ReferenceGaussian(hessian, input.As<double>()));
+  EXPECT_LE(LocalError(SamplesOf(values.values), expected, 10), Tolerance);
+
+  // Only a few pixels can be objects, and the kernel passes over the others unless it has their scales to write.
+  for (unsigned int object = 0; object < 2 * VDimension; ++object)
+  {
+    cuda::MultiScaleMeasure measure{ grid, { 1.5 } };
+    measure.measure.objectDimension = object / 2;
+    measure.measure.brightObject = object % 2 == 0;
+    const Picture<float> everywhere{ size };
+    const Picture<float> scales{ size };
+    cuda::detail::Run(OneThread(), measure, VolumeOf(input), VolumeOf(everywhere), VolumeOf(scales));
+    EXPECT_GT(*std::max_element(everywhere.values.begin(), everywhere.values.end()), 0);
+    EXPECT_TRUE(IsIdentical(SamplesOf(MeasureOnGPU(measure, input).values), SamplesOf(everywhere.values))) << object;
+  }
+}
+
+TEST_F(GPUGaussian, EigenvaluesAndObjectnessInTheLastPass)
+{
+  ExpectTrueEigenvaluesAndObjectness<2>({ 1101, 40, 1 });
+  ExpectTrueEigenvaluesAndObjectness<3>({ 70, 25, 23 });
+  ExpectTrueEigenvaluesAndObjectness<3>({ 3, 25, 23 });
 }
 
 TEST_F(GPUGaussian, ApproximateTakesRougherEigenvalues)

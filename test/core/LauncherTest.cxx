@@ -6,6 +6,7 @@
 #include "CudaImageFeatures/Diffusion.h"
 #include "CudaImageFeatures/Gradient.h"
 #include "CudaImageFeatures/GradientVectorFlow.h"
+#include "CudaImageFeatures/HessianEigenvalues.h"
 #include "CudaImageFeatures/Intensity.h"
 #include "CudaImageFeatures/Median.h"
 #include "CudaImageFeatures/MultiScaleMeasure.h"
@@ -174,6 +175,8 @@ TEST_F(GPULaunchers, Neighborhoods)
   const auto taps = cuda::DiscreteGaussianTaps(1);
   ExpectFilter<short, short>(cuda::MedianParameters{ 3 });
   ExpectFilter<float>(cuda::MedianParameters{ 3, { 2, 1, 0 } });
+  ExpectFilter<short>(cuda::MedianParameters{ 3, { 3, 2, 1 } });
+  ExpectFilter(cuda::HessianEigenvaluesParameters{ Anisotropic });
   ExpectFilter(cuda::BilateralParameters{ Anisotropic, { 1, 1, 1 } });
   ExpectFilter<short, short>(cuda::UnsharpMaskParameters{ Anisotropic });
   ExpectFilter(cuda::LaplacianSharpeningParameters{ Anisotropic });

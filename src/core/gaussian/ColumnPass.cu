@@ -8,20 +8,29 @@ namespace itk::CudaFeatures::detail
 namespace
 {
 /** `at(start, i)` reads sample i from `start` on. */
-template <typename TReal, unsigned int VSegments, typename TSource, typename TAt>
+template <typename TReal, unsigned int VSegments, typename TSource, typename TField, typename TAt>
 __device__ __forceinline__ void
-Gather(const TSource * first, Feed feed, int neighbor, const TAt & at, Vec<Segment<TReal>, VSegments> & samples)
+Gather(const TSource *                  first,
+       const TField &                   field,
+       int                              neighbor,
+       const TAt &                      at,
+       Vec<Segment<TReal>, VSegments> & samples)
 {
   const auto fill = [&](const auto & fed) {
     ForEachBelow<VSegments * SegmentLength>([&](int i) { samples[i / SegmentLength][i % SegmentLength] = fed(i); });
   };
-  if (feed == Feed::Samples)
+  if (field.feed == Feed::Samples)
   {
     fill([&](int i) { return static_cast<TReal>(at(first, i)); });
   }
-  else if (feed == Feed::DifferencesAlong)
+  else if (field.feed == Feed::DifferencesAlong)
   {
     fill([&](int i) { return HalfDifference<TReal>(at(first, i + 1), at(first, i)); });
+  }
+  else if (std::is_same_v<TSource, float> && field.feed == Feed::Products)
+  {
+    const TSource * factor = Opaque(first + field.factor);
+    fill([&](int i) { return static_cast<TReal>(at(factor, i) * at(first, i)); });
   }
   else
   {
@@ -31,26 +40,26 @@ Gather(const TSource * first, Feed feed, int neighbor, const TAt & at, Vec<Segme
 }
 
 /** Reads from `first` on, `step` apart, and stays at the sample that is `last` steps on. */
-template <typename TReal, unsigned int VSegments, typename TSource>
+template <typename TReal, unsigned int VSegments, typename TSource, typename TField>
 __device__ __forceinline__ void
 LoadSegments(const TSource *                  first,
              int                              step,
              int                              last,
-             Feed                             feed,
+             const TField &                   field,
              int                              neighbor,
              Vec<Segment<TReal>, VSegments> & samples)
 {
   constexpr int Bytes = sizeof(TSource);
   constexpr int Count = VSegments * SegmentLength;
-  if (std::is_same_v<TSource, float> && last >= (feed == Feed::DifferencesAlong ? Count : Count - 1))
+  if (std::is_same_v<TSource, float> && last >= (field.feed == Feed::DifferencesAlong ? Count : Count - 1))
   {
     const auto at = [&](const TSource * start, int i) { return *Stepped(start, i * Bytes, step); };
-    Gather(first, feed, neighbor, at, samples);
+    Gather(first, field, neighbor, at, samples);
     return;
   }
   const int  lastBytes = Max(0, Min(last, +Count)) * Bytes;
   const auto at = [&](const TSource * start, int i) { return *Stepped(start, Min(i * Bytes, lastBytes), step); };
-  Gather(first, feed, neighbor, at, samples);
+  Gather(first, field, neighbor, at, samples);
 }
 
 /** Differs between threads, since the compiler would fetch a uniform step again for each sample. */
@@ -115,7 +124,7 @@ __launch_bounds__(Policy<TReal, VOnlyFloats>.mostThreads, ResidentBlocks(Policy<
     LoadSegments(Opaque(static_cast<const decltype(zero) *>(field.source) + elementOf(pass.sourceSteps)),
                  StepInRegister(pass.sourceSteps, first < lines.length),
                  lines.length - 1 - first,
-                 field.feed,
+                 field,
                  column < field.neighborsEnd[0] && group[0] < field.neighborsEnd[1] ? field.neighbor : 0,
                  samples);
   });

@@ -19,6 +19,8 @@ struct CombiningWriter
   unsigned int dimension;
   /** Whether there is a field for each element of a tensor. */
   bool hasTensor;
+  /** Whether the output is float, in rows of whole, aligned quads. */
+  bool hasQuads;
   /** Of a vector or a tensor. A vector is always multiplied, as in ITK. */
   FrameChange<float, 6> rotation;
 
@@ -82,9 +84,14 @@ struct CombiningWriter
   }
 
   template <typename TValue>
-  __device__ __forceinline__ static void
-  WriteScalars(const RowResults<float> & results, void * destination, ScalarType type, const TValue & value)
+  __device__ __forceinline__ void
+  WriteScalars(const RowResults<float> & results, void * destination, ScalarType type, const TValue & value) const
   {
+    if (hasQuads)
+    {
+      results.StoreQuads(static_cast<float *>(destination), value);
+      return;
+    }
     VisitScalarType(type, [&](auto zero) {
       using Output = decltype(zero);
       Output * const output = Opaque(static_cast<Output *>(destination) + results.origin);
@@ -104,9 +111,15 @@ LaunchCombiningPass(const GaussianProgram & program, const ScheduledPass & pass,
   {
     std::copy_n(program.rotation[row].values, 3, rotation[row].values);
   }
-  const CombiningWriter writer{
-    program.combination, program.dimension, pass.fields.size() > program.dimension, FrameChange<float, 6>(rotation)
-  };
+  const Buffers & output = arguments.destinations;
+  const bool      hasQuads = output.type == ScalarTypeOf<float> && arguments.components == 1 &&
+                        (output.size[0] | arguments.size[0]) % 4 == 0 &&
+                        reinterpret_cast<std::uintptr_t>(output.data[0]) % sizeof(Quad<float>) == 0;
+  const CombiningWriter writer{ program.combination,
+                                program.dimension,
+                                pass.fields.size() > program.dimension,
+                                hasQuads,
+                                FrameChange<float, 6>(rotation) };
   LaunchRows(MakeLinePass<float>(pass, arguments), writer, arguments.stream);
 }
 } // namespace itk::CudaFeatures::detail

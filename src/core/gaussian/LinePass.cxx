@@ -51,7 +51,7 @@ MakeLinePass(const ScheduledPass & pass, const PassArguments & arguments, Precis
   std::vector<std::pair<int, int>> responseKeys;
   for (unsigned int i = 0; i < pass.fields.size(); ++i)
   {
-    const auto & [source, axis, waves] = pass.fields[i];
+    const auto & [source, axis, waves, factor] = pass.fields[i];
     auto & field = result.fields[i];
     field.source = arguments.sources.data[source];
     result.hasWholeSegments &= reinterpret_cast<std::uintptr_t>(field.source) % TexelBytes == 0;
@@ -59,7 +59,13 @@ MakeLinePass(const ScheduledPass & pass, const PassArguments & arguments, Precis
     field.feed = axis == NoAxis                        ? Feed::Samples
                  : axis == static_cast<int>(pass.axis) ? Feed::DifferencesAlong
                                                        : Feed::DifferencesAcross;
-    if (field.feed == Feed::DifferencesAcross)
+    if (factor)
+    {
+      const auto address = [&](int index) { return reinterpret_cast<std::intptr_t>(arguments.sources.data[index]); };
+      field.feed = Feed::Products;
+      field.factor = (address(*factor) - address(source)) / static_cast<int>(SizeOf(result.sourceType));
+    }
+    else if (field.feed == Feed::DifferencesAcross)
     {
       // The pass is along the last axis, so a group is a row: x counts its columns, and y the groups.
       const auto havingNeighbors = static_cast<int>(arguments.size[axis] - (arguments.continues[axis] ? 0 : 1));

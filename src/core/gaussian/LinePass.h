@@ -15,7 +15,9 @@ enum class Feed
   Samples,
   DifferencesAlong,
   /** The differences are taken between each line and a neighbour. */
-  DifferencesAcross
+  DifferencesAcross,
+  /** The samples are multiplied by those of another source. */
+  Products
 };
 
 /** All that the kernels know of a pass. */
@@ -31,6 +33,8 @@ struct LinePass
     /** Differences across read the line this many elements on. Only the lines before neighborsEnd have one. */
     int         neighbor;
     Vec<int, 2> neighborsEnd;
+    /** The other source of products lies this many elements on. */
+    std::int64_t factor;
     /** Before a line starts its differences are zero, while its samples repeat the first. */
     bool         takesDifferences;
     int          poles;

@@ -18,6 +18,8 @@ struct MeasuringWriter
   /** This is the step's initialBest, rounded on the host. */
   float initialBest;
   bool  hasOptionalOutputs;
+  /** The sign of the trace of every Hessian whose measure is not zero. It is 0 where every pixel must be measured. */
+  float signOfTrace;
 
   __device__ __forceinline__ void
   operator()(const LinePass<float> & pass, const RowResults<float> & results) const
@@ -25,7 +27,14 @@ struct MeasuringWriter
     VisitRealType(pass.destinationType, [&](auto zero) {
       using Output = decltype(zero);
       Output * const output = Opaque(static_cast<Output *>(pass.fields[0].destination) + results.origin);
-      results.ForEach([&](const auto & field, unsigned int element) {
+      const auto     mayCount = [&](const auto & field, unsigned int element) {
+        if (step.isFirst)
+        {
+          output[element] = 0;
+        }
+        return !HasWrongShape(Gathered<Fields>(field));
+      };
+      results.ForEachChosen(signOfTrace == 0, mayCount, [&](const auto & field, unsigned int element) {
         // Every measure is a float, so a double output is compared as one.
         const float best = step.isFirst ? initialBest : static_cast<float>(output[element]);
         const auto  value = measure.template As<float>(toPhysical(Gathered<Fields>(field)));
@@ -40,6 +49,23 @@ struct MeasuringWriter
         }
       });
     });
+  }
+
+  /** Where all eigenvalues but the smallest must have one sign, the trace has it too. In 3D it is also at least the
+   * largest, whose square is a third of the squared norm or more. That rules out four in five Hessians of noise. */
+  [[nodiscard]] __device__ __forceinline__ bool
+  HasWrongShape(const Tensor<VDimension, float> & h) const
+  {
+    if constexpr (VDimension == 2)
+    {
+      return signOfTrace * (h[0] + h[2]) + NaNUnlessFinite(h) < -0x1p-10F * (std::fabs(h[0]) + std::fabs(h[1]));
+    }
+    else
+    {
+      const float trace = signOfTrace * (h[0] + h[3] + h[5]);
+      const float norm = SquaredNorm({ h[0], h[3], h[5] }, { h[1], h[2], h[4] });
+      return (3.01F * trace * std::fabs(trace) < norm) & (norm > 1e-30F) & (norm < HUGE_VALF);
+    }
   }
 
   [[nodiscard]] __device__ __forceinline__ float
@@ -81,11 +107,17 @@ Launch(const GaussianProgram & program,
 {
   constexpr unsigned int           Fields = TensorLength<VDimension>;
   const FrameChange<float, Fields> toPhysical(Leading<Fields>(TensorFrame(program.rotation, VDimension)));
+  const bool                       hasOptionalOutputs = step.scales != nullptr || step.hessians != nullptr;
+  // A measure of zero must leave nothing to record, and the frame must leave the trace as it is.
+  const bool skipsZeros = step.measure.kind == HessianMeasure::Kind::Objectness && step.measure.objectDimension < 2 &&
+                          step.initialBest == 0 && !(step.isFirst && hasOptionalOutputs) && !toPhysical.applies;
+  const float                                     signOfObjects = step.measure.brightObject ? -1 : 1;
   const MeasuringWriter<VDimension, VApproximate> writer{ MeasureEvaluator<VDimension, VApproximate>(step.measure),
                                                           toPhysical,
                                                           step,
                                                           Narrowed(step.initialBest),
-                                                          step.scales != nullptr || step.hessians != nullptr };
+                                                          hasOptionalOutputs,
+                                                          skipsZeros ? signOfObjects : 0 };
   LaunchRows(MakeLinePass<float>(pass, arguments), writer, arguments.stream);
 }
 } // namespace

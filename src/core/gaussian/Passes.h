@@ -73,6 +73,13 @@ LaunchRowPass(const ScheduledPass & pass, const PassArguments & arguments, Preci
 void
 LaunchCombiningPass(const GaussianProgram & program, const ScheduledPass & pass, const PassArguments & arguments);
 
+/** Runs the last pass of a Hessian, and turns its fields into their eigenvalues before they leave the chip. */
+void
+LaunchEigenvaluePass(const GaussianProgram & program,
+                     const ScheduledPass &   pass,
+                     const PassArguments &   arguments,
+                     bool                    byMagnitude);
+
 /** Runs the last pass of a Hessian, and turns its fields into a measure before they leave the chip. */
 void
 LaunchMeasuringPass(const GaussianProgram & program,

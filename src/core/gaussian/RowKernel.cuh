@@ -30,6 +30,8 @@ struct RowResults
   /** The destination's element that the reaches count from, and the elements between a line's samples. */
   std::int64_t origin;
   int          step;
+  /** The relay's memory, which is free again. It has room for a count and a short for each sample. */
+  int * spare;
 
   /** Stores `value(field, component)` as each component of each pixel, which has as many as there are fields. */
   template <unsigned int VFields, typename TOutput, typename TValue>
@@ -69,7 +71,89 @@ struct RowResults
     }
   }
 
+  /** ForEach for a costly `visit` that few samples need: those for which `choose(field, element)` is true. They are
+   * gathered first, so that whole warps take them. Every thread of the block calls this. */
+  template <typename TChoose, typename TVisit>
+  __device__ __forceinline__ void
+  ForEachChosen(bool choosesAll, const TChoose & choose, const TVisit & visit) const
+  {
+    const unsigned int threads = blockDim.x * blockDim.y;
+    auto * const       chosen = reinterpret_cast<std::uint16_t *>(spare + 1);
+    unsigned int       count = blockDim.x * SegmentLength;
+    if (!choosesAll)
+    {
+      if (ThreadOfBlock() == 0)
+      {
+        *spare = 0;
+      }
+      __syncthreads();
+      ForEachQuad([&](const auto & fieldOf, unsigned int first, int element, int inside) {
+        unsigned int marks = 0;
+        ForEachBelow<4>(
+          [&](int k) { marks |= choose(fieldOf(k), element + Min(k, inside - 1)) & (k < inside) ? 1U << k : 0; });
+        std::uint16_t * next = chosen + atomicAdd(spare, __popc(marks));
+        ForEachBelow<4>([&](int k) {
+          if ((marks >> k & 1) != 0)
+          {
+            *next++ = static_cast<std::uint16_t>(first + k);
+          }
+        });
+      });
+      __syncthreads();
+      count = *spare;
+    }
+    ITK_CUDA_FEATURES_KEEP_LOOP
+    for (unsigned int i = ThreadOfBlock(); i < count; i += threads)
+    {
+      Cursor(*this, choosesAll ? i : chosen[i], 0)
+        .VisitAndAdvance([&](const auto & field, unsigned int element, bool isInside) {
+          if (isInside)
+          {
+            visit(field, element);
+          }
+        });
+    }
+  }
+
+  /** Stores `value(field)` for each sample, four at a time. The rows of `output` must be whole, aligned quads. */
+  template <typename TValue>
+  __device__ __forceinline__ void
+  StoreQuads(float * output, const TValue & value) const
+  {
+    output = Opaque(output + origin);
+    ForEachQuad([&](const auto & fieldOf, unsigned int, int element, int) {
+      Quad<float> results;
+      ForEachBelow<4>([&](int k) { results[k] = value(fieldOf(k)); });
+      *reinterpret_cast<Quad<float> *>(Stepped(output, element, sizeof(float))) = results;
+    });
+  }
+
 private:
+  /** For scalar pixels, calls `visit(fieldOf, first, element, inside)` for each four samples from `first` on, of which
+   * the line holds `inside` or all. `fieldOf(k)` is the `field` of one of them. */
+  template <typename TVisit>
+  __device__ __forceinline__ void
+  ForEachQuad(const TVisit & visit) const
+  {
+    ITK_CUDA_FEATURES_KEEP_LOOP
+    for (unsigned int first = 4 * ThreadOfBlock(); first < blockDim.x * SegmentLength;
+         first += 4 * blockDim.x * blockDim.y)
+    {
+      const Reach here = reaches[first / SegmentLength];
+      if (const int element = here.first + first % SegmentLength; element <= here.last)
+      {
+        const auto *                 quads = reinterpret_cast<const Quad<TReal> *>(cells + CellOf(first));
+        Vec<Quad<TReal>, MostFields> ofFields;
+        ForEachBelow<MostFields>(
+          [&](int i) { ofFields[i] = quads[Min<unsigned int>(i, blockDim.y - 1) * (fieldPitch / 4)]; });
+        visit([&](int k) { return [&ofFields, k](int i) { return ofFields[i][k]; }; },
+              first,
+              element,
+              here.last - element + 1);
+      }
+    }
+  }
+
   /** Strides by whole warps, so that it keeps its place in a segment, and its cells are evenly spaced. */
   struct Cursor
   {
@@ -251,7 +335,13 @@ __launch_bounds__(RowPolicy<TReal>.mostThreads, ResidentBlocks(RowPolicy<TReal>)
     reaches[threadIdx.x] = reachIn(pass.destinationSteps);
   }
   __syncthreads();
-  writer(pass, RowResults<TReal>{ cells, fieldPitch, reaches, firstGroup * pass.destinationSteps.group, step });
+  writer(pass,
+         RowResults<TReal>{ cells,
+                            fieldPitch,
+                            reaches,
+                            firstGroup * pass.destinationSteps.group,
+                            step,
+                            reinterpret_cast<int *>(reaches + blockDim.x) });
 }
 
 template <typename TReal, typename TWriter>

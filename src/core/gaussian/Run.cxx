@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "CudaImageFeatures/HessianEigenvalues.h"
 #include "CudaImageFeatures/MultiScaleMeasure.h"
 #include "core/gaussian/Stages.h"
 
@@ -37,14 +38,28 @@ Run(const Executor & executor, const GaussianProgram & program, const Volume & i
   ValidateComponents(output, input.pixel.components * program.OutputsPerComponent(), "output");
   if (program.passes.size() == 1)
   {
-    stages.RunFirst(executor, input, { { output } }, 1);
+    stages.RunFirst(executor, { { input } }, { { output } }, 1);
     return;
   }
-  WithWorkspace(executor, [&](const Workspace & workspace) {
-    const Operands fields = stages.MakeFields(workspace, stages.FieldCount());
-    stages.RunFirst(executor, stages.ReadsInputSeveralTimes() ? workspace.Load(input) : input, fields, 0.3);
-    executor.Run(stages.SecondJob(fields, { output }, 0.7));
-  });
+  stages.RunBoth(executor, { input }, { output });
+}
+
+void
+Run(const Executor &                     executor,
+    const HessianEigenvaluesParameters & parameters,
+    const Volume &                       input,
+    const Volume &                       output)
+{
+  GaussianProgram hessian =
+    HessianRecursiveGaussian(parameters.grid, parameters.sigma, parameters.normalizeAcrossScale);
+  hessian.rotation = parameters.grid.direction;
+  hessian.approximate = parameters.approximate;
+  ValidateComponents(input, 1, "input");
+  ValidateComponents(output, OutputComponents(parameters, 1), "output");
+  const auto lastPass = [&](const ScheduledPass & pass, const PassArguments & arguments, const Piece &) {
+    LaunchEigenvaluePass(hessian, pass, arguments, parameters.byMagnitude);
+  };
+  Stages(hessian, input, output).RunBoth(executor, { input }, { output }, lastPass);
 }
 
 void
@@ -95,7 +110,7 @@ Run(const Executor &          executor,
                               hessians.pixel.type };
         LaunchMeasuringPass(programs[i], pass, arguments, step);
       };
-      stages[i].RunFirst(executor, source, fields, 0.2 * share);
+      stages[i].RunFirst(executor, { { source } }, fields, 0.2 * share);
       Job job = stages[i].SecondJob(fields, outputs, 0.8 * share, lastPass);
       job.updatesOutputs = i > 0;
       executor.Run(job);

@@ -18,6 +18,8 @@ struct ScheduledField
   /** The field is fed its source's differences along this axis, or with NoAxis the source itself. */
   int   differenceAxis;
   Waves waves;
+  /** A pass along the last axis can be fed the product of the source and this other one. */
+  std::optional<int> factor = std::nullopt;
 };
 
 struct ScheduledPass

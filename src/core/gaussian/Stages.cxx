@@ -1,30 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "core/gaussian/Stages.h"
 
+#include "CudaImageFeatures/detail/RealTypes.h"
 #include "core/gaussian/Lines.h"
 #include "core/gaussian/Tuning.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace itk::CudaFeatures::detail
 {
 namespace
 {
 using Combination = GaussianProgram::Combination;
-
-bool
-IsWide(ScalarType type)
-{
-  bool wide = false;
-  VisitScalarType(type, [&wide](auto zero) { wide = !FitsFloat<decltype(zero)>; });
-  return wide;
-}
-
-bool
-IsRealType(ScalarType type)
-{
-  return type == ScalarTypeOf<float> || type == ScalarTypeOf<double>;
-}
 
 /** Rows of whole segments are written in whole sectors, and a pass along x reads them with no detour. */
 Extent
@@ -64,8 +52,12 @@ BuffersOf(const Operands & operands, const Box & region, const std::vector<void 
 } // namespace
 
 Stages::Stages(const GaussianProgram & program, const Volume & input, const Volume & output)
+  : Stages(program, MakeSchedule(program), input, output)
+{}
+
+Stages::Stages(const GaussianProgram & program, Schedule schedule, const Volume & input, const Volume & output)
   : m_Program(program)
-  , m_Schedule(MakeSchedule(program))
+  , m_Schedule(std::move(schedule))
   , m_Box(output.box)
   , m_Components(input.pixel.components)
   , m_InputType(input.pixel.type)
@@ -100,7 +92,7 @@ Stages::ReadsInputSeveralTimes() const
 }
 
 void
-Stages::RunFirst(const Executor & executor, const Volume & input, const Operands & results, double share) const
+Stages::RunFirst(const Executor & executor, const Operands & inputs, const Operands & results, double share) const
 {
   const ScheduledPass & first = m_Schedule.passes.front();
   const double          shareOfField = share / static_cast<double>(FieldCount());
@@ -111,7 +103,7 @@ Stages::RunFirst(const Executor & executor, const Volume & input, const Operands
     if (const auto & leading = m_Schedule.leading[i])
     {
       const Operands field{ { results.volumes[i] }, results.areResident };
-      executor.Run(PassJob(*leading, { { input } }, field, shareOfField / 2));
+      executor.Run(PassJob(*leading, inputs, field, shareOfField / 2));
       executor.Run(PassJob({ first.axis, { first.fields[i] } }, field, field, shareOfField / 2));
     }
     else
@@ -122,8 +114,7 @@ Stages::RunFirst(const Executor & executor, const Volume & input, const Operands
   }
   if (!together.fields.empty())
   {
-    executor.Run(
-      PassJob(together, { { input } }, theirResults, shareOfField * static_cast<double>(together.fields.size())));
+    executor.Run(PassJob(together, inputs, theirResults, shareOfField * static_cast<double>(together.fields.size())));
   }
 }
 
@@ -219,6 +210,20 @@ Stages::SecondJob(const Operands &            fields,
   return job;
 }
 
+void
+Stages::RunBoth(const Executor &            executor,
+                const std::vector<Volume> & inputs,
+                const std::vector<Volume> & outputs,
+                const LastPass &            lastPass) const
+{
+  WithWorkspace(executor, [&](const Workspace & workspace) {
+    const Operands fields = MakeFields(workspace, FieldCount());
+    RunFirst(
+      executor, { ReadsInputSeveralTimes() ? std::vector{ workspace.Load(inputs.front()) } : inputs }, fields, 0.3);
+    executor.Run(SecondJob(fields, outputs, 0.7, lastPass));
+  });
+}
+
 std::size_t
 Stages::MiddleFields() const
 {
@@ -252,12 +257,12 @@ Stages::PrecisionFor(ScalarType sourceType) const
   {
     return Precision::Float;
   }
-  if (IsWide(sourceType))
+  if (NeedsDouble(sourceType))
   {
     return Precision::Double;
   }
-  const bool keepsWideIntegers = m_Program.combination == Combination::None && IsWide(m_InputType) &&
-                                 IsWide(m_OutputType) && !IsRealType(m_OutputType);
+  const bool keepsWideIntegers = m_Program.combination == Combination::None && NeedsDouble(m_InputType) &&
+                                 NeedsDouble(m_OutputType) && !IsRealType(m_OutputType);
   return keepsWideIntegers ? Precision::DoubleThroughFloat : Precision::Float;
 }
 

@@ -26,6 +26,9 @@ public:
   /** \throws Error if the program cannot run from `input` to `output`. */
   Stages(const GaussianProgram & program, const Volume & input, const Volume & output);
 
+  /** Runs passes that no program describes. `program` gives only the dimension, the precision and the combination. */
+  Stages(const GaussianProgram & program, Schedule schedule, const Volume & input, const Volume & output);
+
   /** The number of images between the two stages. */
   [[nodiscard]] std::size_t
   FieldCount() const
@@ -36,12 +39,9 @@ public:
   [[nodiscard]] Operands
   MakeFields(const Workspace & workspace, std::size_t count) const;
 
-  [[nodiscard]] bool
-  ReadsInputSeveralTimes() const;
-
   /** Writes the fields, or the output where there is no other pass. */
   void
-  RunFirst(const Executor & executor, const Volume & input, const Operands & results, double share) const;
+  RunFirst(const Executor & executor, const Operands & inputs, const Operands & results, double share) const;
 
   /** The later passes, of which the last goes through `lastPass` unless that is empty. The job may overwrite the
    * fields, and refers to this object. */
@@ -51,7 +51,17 @@ public:
             double                      share,
             const LastPass &            lastPass = {}) const;
 
+  /** Runs the two stages, with fields of its own. */
+  void
+  RunBoth(const Executor &            executor,
+          const std::vector<Volume> & inputs,
+          const std::vector<Volume> & outputs,
+          const LastPass &            lastPass = {}) const;
+
 private:
+  [[nodiscard]] bool
+  ReadsInputSeveralTimes() const;
+
   [[nodiscard]] Job
   PassJob(const ScheduledPass & pass, const Operands & source, const Operands & results, double share) const;
 
