@@ -4,6 +4,7 @@
 #include "CudaImageFeatures/RecursiveGaussian.h"
 #include "core/runtime/Environment.h"
 #include "core/execution/JobPlan.h"
+#include "core/median/RankMedian.h"
 #include "support/GPUTest.h"
 
 namespace test
@@ -129,6 +130,25 @@ TEST(Environment, ParsesOrNamesTheVariable)
   {
     EXPECT_TRUE(Throws<cuda::Error>("V is", [text] { ParseMebibytes("V", text); })) << text;
   }
+}
+
+TEST(RankTile, HoldsEveryBoxInsideOneThatItHolds)
+{
+  for (int i = 0; i < 8 * 8 * 8; ++i)
+  {
+    EXPECT_TRUE(ChooseRankTile({ i % 8, i / 8 % 8, i / 64 }, { 100, 100, 1 + i % 3 })) << i;
+  }
+  EXPECT_TRUE(ChooseRankTile({ 15, 15, 0 }, { 100, 100, 1 }));
+  EXPECT_FALSE(ChooseRankTile({ 8, 8, 8 }, { 100, 100, 100 }));
+}
+
+TEST(JobPlan, TakesFewerLanesWhereMostBytesArePinned)
+{
+  const Volume input{ nullptr, { {}, { 256, 256, 256 } }, { cuda::ScalarTypeOf<float> } };
+  Volume       output{ nullptr, input.box, { cuda::ScalarTypeOf<float>, 3 } };
+  EXPECT_EQ(PlanJob(Job({ input }, { output }), 16, cuda::NoMemoryLimit).lanes, 16);
+  output.residence = Residence::PinnedHost;
+  EXPECT_EQ(PlanJob(Job({ input }, { output }), 16, cuda::NoMemoryLimit).lanes, 4);
 }
 
 TEST(JobPlan, KeepsASmallJobWholeIfItAsksAndFits)

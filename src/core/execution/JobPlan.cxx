@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <utility>
-
 namespace itk::CudaFeatures::detail
 {
 namespace
@@ -11,6 +10,10 @@ namespace
 /** Device bytes of a piece: large enough to hide each call's latency, small enough that the overlap starts early. */
 constexpr std::size_t LeastPieceBytes = std::size_t{ 1 } << 20;
 constexpr std::size_t MostPieceBytes = std::size_t{ 20 } << 20;
+/** So many lanes overlap the uploads, the kernels and the downloads where no thread has to copy. */
+constexpr std::size_t LeastLanes = 3;
+/** So many threads stage bytes well ahead of a PCIe 5 link. */
+constexpr std::size_t LanesToFillTheLink = 12;
 
 /** Whether a box of this size is one stretch of a buffer's memory. */
 bool
@@ -23,6 +26,41 @@ const Box &
 BoxOfInputs(const Job & job)
 {
   return job.inputs.empty() ? job.region : job.inputs.front().box;
+}
+
+struct Traffic
+{
+  std::size_t up = 0;
+  std::size_t down = 0;
+  /** Of both, the lanes' threads copy this many bytes, which are not pinned. */
+  std::size_t staged = 0;
+
+  /** Further lanes would only share the host's memory, and so delay the first download. */
+  [[nodiscard]] std::size_t
+  UsefulLanes() const
+  {
+    return std::max<std::size_t>(LeastLanes, DivideUp<std::size_t>(LanesToFillTheLink * staged, std::max(up, down)));
+  }
+};
+
+Traffic
+TrafficOf(const Job & job)
+{
+  Traffic    traffic;
+  const auto count = [&traffic](std::size_t & total, const Volume & volume, const Box & part) {
+    const std::size_t bytes = volume.IsOnDevice() ? 0 : PixelCount(part.size) * volume.pixel.Bytes();
+    total += bytes;
+    traffic.staged += volume.residence == Residence::Host ? bytes : 0;
+  };
+  for (std::size_t i = 0; i < job.inputs.size(); ++i)
+  {
+    count(traffic.up, job.inputs[i], job.footprints.empty() ? job.region : InputBoxOf(job, i, job.region));
+  }
+  for (const Volume & output : job.outputs)
+  {
+    count(traffic.down, output, job.region);
+  }
+  return traffic;
 }
 } // namespace
 
@@ -97,18 +135,8 @@ InputBoxOf(const Job & job, std::size_t input, const Box & region)
 JobPlan
 PlanJob(const Job & job, int threads, std::size_t budget)
 {
-  std::size_t transferBytes = 0;
-  const auto  count = [&transferBytes](const Volume & volume, const Box & part) {
-    transferBytes += volume.IsOnDevice() ? 0 : PixelCount(part.size) * volume.pixel.Bytes();
-  };
-  for (std::size_t i = 0; i < job.inputs.size(); ++i)
-  {
-    count(job.inputs[i], job.footprints.empty() ? job.region : InputBoxOf(job, i, job.region));
-  }
-  for (const Volume & output : job.outputs)
-  {
-    count(output, job.region);
-  }
+  const Traffic     traffic = TrafficOf(job);
+  const std::size_t transferBytes = traffic.up + traffic.down;
   if (transferBytes > 0 && transferBytes <= job.wholeBytes)
   {
     if (const PieceStorage whole(job, job.region.size); whole.bytes <= budget)
@@ -116,9 +144,10 @@ PlanJob(const Job & job, int threads, std::size_t budget)
       return { { job.region }, whole, 1 };
     }
   }
-  const std::size_t lanes = transferBytes == 0 ? 1 : std::clamp(threads, 1, MostLanesOfAnUpdate);
+  const std::size_t mostLanes = transferBytes == 0 ? 1 : std::clamp(threads, 1, MostLanesOfAnUpdate);
+  const std::size_t lanes = transferBytes == 0 ? 1 : std::min(mostLanes, traffic.UsefulLanes());
   const std::size_t target =
-    transferBytes == 0 ? job.residentBytes : std::clamp(transferBytes / lanes, LeastPieceBytes, MostPieceBytes);
+    transferBytes == 0 ? job.residentBytes : std::clamp(transferBytes / mostLanes, LeastPieceBytes, MostPieceBytes);
   const PieceRules rules{ job.region.size, job.radius,
                           job.canCut,      [&job](const Extent & size) { return PieceStorage(job, size).bytes; },
                           job.grain,       !job.footprints.empty() };

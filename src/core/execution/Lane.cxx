@@ -2,6 +2,7 @@
 #include "core/execution/Lane.h"
 
 #include "CudaImageFeatures/detail/Immortal.h"
+#include "core/runtime/HostMemory.h"
 
 #include <algorithm>
 #include <mutex>
@@ -11,7 +12,7 @@ namespace itk::CudaFeatures::detail
 namespace
 {
 /** A staging buffer stays in a core's cache. Below half of this size, the calls cost more than that saves. */
-constexpr std::size_t StagingBytes = std::size_t{ 1 } << 20;
+constexpr std::size_t StagingBytes = HugePageBytes / 2;
 /** This limits the lanes of all updates together. Past it, each further update gets one lane. */
 constexpr int         MostLanesInUse = 32;
 constexpr std::size_t MostIdleLanes = 16;
@@ -72,25 +73,16 @@ CopyDirectly(void * volume, const std::vector<Strip> & strips, void * compact, b
   }
 }
 
-void
-Lane::FreePinned::operator()(void * memory) const noexcept
-{
-  ReleaseIn(context, [memory] { return cudaFreeHost(memory); });
-  GetCounters().pinnedBytes -= StagingBytes;
-}
-
 Lane::Staging &
 Lane::NextStaging()
 {
-  Staging & staging = m_Staging[m_Turn++ % m_Staging.size()];
-  if (!staging.memory)
+  if (!m_Pinned)
   {
-    void * memory = nullptr;
-    ITK_CUDA_FEATURES_CALL(cudaMallocHost, &memory, StagingBytes);
-    staging.memory = { memory, FreePinned{ CurrentContext() } };
-    GetCounters().pinnedBytes += StagingBytes;
+    m_Pinned = AllocatePinnedPage();
+    m_Staging[0].memory = m_Pinned.get();
+    m_Staging[1].memory = static_cast<char *>(m_Pinned.get()) + StagingBytes;
   }
-  return staging;
+  return m_Staging[m_Turn++ % m_Staging.size()];
 }
 
 void
@@ -109,13 +101,9 @@ Lane::Load(const Volume & volume, const std::vector<Strip> & strips, void * comp
     const std::size_t bytes = std::min(StagingBytes, total - done);
     const Staging &   staging = NextStaging();
     ITK_CUDA_FEATURES_CALL(cudaEventSynchronize, staging.idle.Get());
-    cursor.Gather(volume.data, staging.memory.get(), bytes);
-    ITK_CUDA_FEATURES_CALL(cudaMemcpyAsync,
-                           static_cast<char *>(compact) + done,
-                           staging.memory.get(),
-                           bytes,
-                           cudaMemcpyHostToDevice,
-                           GetStream());
+    cursor.Gather(volume.data, staging.memory, bytes);
+    ITK_CUDA_FEATURES_CALL(
+      cudaMemcpyAsync, static_cast<char *>(compact) + done, staging.memory, bytes, cudaMemcpyHostToDevice, GetStream());
     ITK_CUDA_FEATURES_CALL(cudaEventRecord, staging.idle.Get(), GetStream());
   }
 }
@@ -134,7 +122,7 @@ Lane::Store(void * compact, const Volume & volume, const std::vector<Strip> & st
   const auto request = [&](std::size_t done) {
     const Staging & staging = NextStaging();
     ITK_CUDA_FEATURES_CALL(cudaMemcpyAsync,
-                           staging.memory.get(),
+                           staging.memory,
                            static_cast<const char *>(compact) + done,
                            bytesFrom(done),
                            cudaMemcpyDeviceToHost,
@@ -148,7 +136,7 @@ Lane::Store(void * compact, const Volume & volume, const std::vector<Strip> & st
   {
     const Staging * next = done + StagingBytes < total ? request(done + StagingBytes) : nullptr;
     ITK_CUDA_FEATURES_CALL(cudaEventSynchronize, arriving->idle.Get());
-    cursor.Scatter(arriving->memory.get(), volume.data, bytesFrom(done));
+    cursor.Scatter(arriving->memory, volume.data, bytesFrom(done));
     arriving = next != nullptr ? next : arriving;
   }
 }

@@ -57,17 +57,9 @@ public:
   }
 
 private:
-  struct FreePinned
-  {
-    Context context;
-
-    void
-    operator()(void * memory) const noexcept;
-  };
-
   struct Staging
   {
-    std::unique_ptr<void, FreePinned> memory;
+    void * memory = nullptr;
     /** This event follows the last copy that uses the memory. */
     OwnedEvent idle = MakeEvent();
   };
@@ -77,6 +69,7 @@ private:
 
   int                    m_Device;
   OwnedStream            m_Stream = MakeStream();
+  std::shared_ptr<void>  m_Pinned;
   std::array<Staging, 2> m_Staging;
   unsigned int           m_Turn = 0;
   Traffic                m_Traffic{};

@@ -2,8 +2,8 @@
 #include "core/runtime/DeviceMemory.h"
 
 #include "CudaImageFeatures/detail/Immortal.h"
-#include "core/runtime/Context.h"
-#include "core/runtime/Counters.h"
+#include "CudaImageFeatures/detail/StencilPlan.h"
+#include "core/runtime/Handles.h"
 #include "core/runtime/HostMemory.h"
 
 #include <algorithm>
@@ -23,10 +23,11 @@ constexpr std::size_t MostCachedBlocks = 32;
 
 struct Block
 {
-  int         device;
-  void *      pointer;
-  std::size_t bytes;
-  Context     context = nullptr;
+  int                         device;
+  void *                      pointer;
+  std::size_t                 bytes;
+  Context                     context = nullptr;
+  std::optional<OwnedTexture> texture = std::nullopt;
 };
 
 /** Keeps recently used blocks, since cudaMalloc is slow and cudaFree waits for the whole device. */
@@ -56,7 +57,8 @@ public:
     else
     {
       Trim(Left(limit) - bytes);
-      std::list<Block> fresh{ { device, nullptr, bytes } };
+      std::list<Block> fresh;
+      fresh.push_back({ device, nullptr, bytes });
       fresh.front().pointer = Malloc(bytes);
       fresh.front().context = CurrentContext();
       m_InUse.splice(m_InUse.begin(), fresh);
@@ -67,6 +69,29 @@ public:
     Trim(Left(limit));
     lock.unlock();
     return { block->pointer, [this, block](void *) { GiveBack(block); } };
+  }
+
+  std::optional<BlockTexture>
+  TextureAt(const void * address)
+  {
+    const auto offsetIn = [address](const Block & block) {
+      return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(block.pointer);
+    };
+    const Context         context = CurrentContext();
+    const DeviceLimits    limits = CurrentDeviceLimits();
+    const std::lock_guard lock(m_Mutex);
+    const auto            block = std::find_if(
+      m_InUse.begin(), m_InUse.end(), [&](const Block & b) { return offsetIn(b) < b.bytes && b.context == context; });
+    if (block == m_InUse.end() || static_cast<std::int64_t>(block->bytes / TexelBytes) > limits.textureTexels ||
+        reinterpret_cast<std::uintptr_t>(block->pointer) % limits.textureAlignment != 0)
+    {
+      return std::nullopt;
+    }
+    if (!block->texture)
+    {
+      block->texture = MakeTexture(block->pointer, block->bytes / TexelBytes * TexelBytes);
+    }
+    return BlockTexture{ block->texture->Get(), static_cast<std::int64_t>(offsetIn(*block)) };
   }
 
   std::size_t
@@ -154,7 +179,7 @@ private:
   {
     while (m_CachedBytes > bytesToKeep || m_Cached.size() > MostCachedBlocks)
     {
-      const Block oldest = m_Cached.back();
+      const Block oldest = std::move(m_Cached.back());
       m_Cached.pop_back();
       ReleaseIn(oldest.context, [&oldest] { return cudaFree(oldest.pointer); });
       m_CachedBytes -= oldest.bytes;
@@ -182,6 +207,12 @@ std::size_t
 BytesLeftUnderLimit()
 {
   return Immortal<Pool>().BytesLeft();
+}
+
+std::optional<BlockTexture>
+TextureOfBlockAt(const void * address)
+{
+  return Immortal<Pool>().TextureAt(address);
 }
 
 void

@@ -69,6 +69,21 @@ MakeEvent()
   ITK_CUDA_FEATURES_CALL(cudaEventCreateWithFlags, &event, cudaEventDisableTiming);
   return OwnedEvent(event);
 }
+
+/** A linear texture of 16-byte texels over device memory. */
+inline OwnedTexture
+MakeTexture(const void * texels, std::size_t bytes)
+{
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeLinear;
+  resource.res.linear.devPtr = const_cast<void *>(texels);
+  resource.res.linear.desc = { 32, 32, 32, 32, cudaChannelFormatKindUnsigned };
+  resource.res.linear.sizeInBytes = bytes;
+  const cudaTextureDesc sampling{};
+  cudaTextureObject_t   texture{};
+  ITK_CUDA_FEATURES_CALL(cudaCreateTextureObject, &texture, &resource, &sampling, nullptr);
+  return OwnedTexture(texture);
+}
 } // namespace itk::CudaFeatures::detail
 
 #endif

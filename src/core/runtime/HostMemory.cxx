@@ -7,11 +7,13 @@
 #include "core/runtime/Counters.h"
 
 #include <algorithm>
+#include <cstring>
 #include <fstream>
 #include <list>
 #include <map>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <utility>
 
 #ifdef _WIN32
@@ -98,21 +100,34 @@ struct Buffer
   }
 };
 
+/** First touches of small pages would take longer than the transfer. */
+void
+PreferHugePages([[maybe_unused]] void * buffer, [[maybe_unused]] std::size_t bytes) noexcept
+{
+#ifdef MADV_HUGEPAGE
+  if (buffer != nullptr && std::align(HugePageBytes, HugePageBytes, buffer, bytes) != nullptr)
+  {
+    madvise(buffer, bytes / HugePageBytes * HugePageBytes, MADV_HUGEPAGE);
+  }
+#endif
+}
+
 void *
 NewPages(std::size_t bytes) noexcept
 {
   void * buffer = ::operator new[](bytes, std::nothrow);
-#ifdef MADV_HUGEPAGE
-  // First touches of small pages would take longer than the transfer.
-  constexpr std::size_t HugePage = std::size_t{ 2 } << 20;
-  void *                aligned = buffer;
-  if (buffer != nullptr && std::align(HugePage, HugePage, aligned, bytes) != nullptr)
-  {
-    madvise(aligned, bytes / HugePage * HugePage, MADV_HUGEPAGE);
-  }
-#endif
+  PreferHugePages(buffer, bytes);
   return buffer;
 }
+
+struct PinnedPage
+{
+  static constexpr std::align_val_t Alignment{ HugePageBytes };
+
+  std::unique_ptr<void, void (*)(void *)> memory{ ::operator new(HugePageBytes, Alignment),
+                                                  [](void * page) { ::operator delete(page, Alignment); } };
+  std::optional<Registration>             registration;
+};
 
 /** Keeps freed buffers, pinned or not, since touching new pages takes as long as filling them. */
 struct Pool
@@ -175,6 +190,17 @@ AvailableHostBytes(std::istream && meminfo)
     }
   }
   return 0;
+}
+
+std::shared_ptr<void>
+AllocatePinnedPage()
+{
+  const auto page = std::make_shared<PinnedPage>();
+  void *     memory = page->memory.get();
+  PreferHugePages(memory, HugePageBytes);
+  std::memset(memory, 0, HugePageBytes);
+  page->registration.emplace(memory, HugePageBytes);
+  return { page, memory };
 }
 
 void *

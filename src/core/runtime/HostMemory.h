@@ -12,6 +12,13 @@ namespace itk::CudaFeatures::detail
 CudaImageFeatures_EXPORT std::size_t
                          AvailableHostBytes(std::istream && meminfo);
 
+inline constexpr std::size_t HugePageBytes = std::size_t{ 2 } << 20;
+
+/** One huge page, pinned unless the system refuses. Unlike cudaMallocHost, this clears the memory outside the driver's
+ * lock, so that several threads can do it at once. */
+std::shared_ptr<void>
+AllocatePinnedPage();
+
 /** Frees the buffers that are kept for reuse, and unpins the others. */
 void
 ReleaseHostMemory() noexcept;

@@ -2,6 +2,7 @@
 #include "core/runtime/Textures.h"
 
 #include "CudaImageFeatures/detail/Immortal.h"
+#include "core/runtime/DeviceMemory.h"
 #include "core/runtime/Handles.h"
 
 #include <list>
@@ -44,20 +45,6 @@ public:
 private:
   cudaStreamCaptureMode m_Mode = cudaStreamCaptureModeRelaxed;
 };
-
-OwnedTexture
-MakeTexture(const void * texels, std::size_t bytes)
-{
-  cudaResourceDesc resource{};
-  resource.resType = cudaResourceTypeLinear;
-  resource.res.linear.devPtr = const_cast<void *>(texels);
-  resource.res.linear.desc = { 32, 32, 32, 32, cudaChannelFormatKindUnsigned };
-  resource.res.linear.sizeInBytes = bytes;
-  const cudaTextureDesc sampling{};
-  cudaTextureObject_t   texture{};
-  ITK_CUDA_FEATURES_CALL(cudaCreateTextureObject, &texture, &resource, &sampling, nullptr);
-  return OwnedTexture(texture);
-}
 
 /** A graph's destructors may not call CUDA, so this one only lets a pointer expire. */
 std::weak_ptr<void>
@@ -131,12 +118,17 @@ DestroyAllTextures()
 }
 
 void
-LaunchWithTexture(const void *                                    texels,
-                  std::size_t                                     bytes,
-                  Stream                                          stream,
-                  const std::function<void(unsigned long long)> & launch)
+LaunchWithTexture(const void *                                                  texels,
+                  std::size_t                                                   bytes,
+                  Stream                                                        stream,
+                  const std::function<void(unsigned long long, std::int64_t)> & launch)
 {
-  const RelaxedCapture      relaxed;
+  const RelaxedCapture relaxed;
+  if (const auto ofBlock = TextureOfBlockAt(texels))
+  {
+    launch(ofBlock->texture, ofBlock->bytesBefore);
+    return;
+  }
   const std::weak_ptr<void> graph = LifeOfCapture(stream);
   auto &                    inUse = Immortal<TexturesInUse>();
   std::list<TextureInUse>   entry;
@@ -145,7 +137,7 @@ LaunchWithTexture(const void *                                    texels,
   if (!graph.expired())
   {
     entry.front().graph = graph;
-    launch(entry.front().texture.Get());
+    launch(entry.front().texture.Get(), 0);
     const std::lock_guard lock(inUse.mutex);
     inUse.captured.remove_if(GraphIsGone);
     inUse.captured.splice(inUse.captured.end(), entry);
@@ -155,7 +147,7 @@ LaunchWithTexture(const void *                                    texels,
   entry.front().finished = MakeEvent();
   try
   {
-    launch(entry.front().texture.Get());
+    launch(entry.front().texture.Get(), 0);
     ITK_CUDA_FEATURES_CALL(cudaEventRecord, entry.front().finished->Get(), stream);
   }
   catch (...)

@@ -17,7 +17,8 @@ DispatchStencil(const StencilProblem & problem, Stream stream, const std::functi
     LaunchWithTexture(static_cast<const char *>(slab.input) + slab.textureBegin,
                       static_cast<std::size_t>(slab.textureEnd - slab.textureBegin),
                       stream,
-                      [&](unsigned long long texture) {
+                      [&](unsigned long long texture, std::int64_t bytesBefore) {
+                        slab.textureBegin -= bytesBefore;
                         slab.texture = texture;
                         launch(slab);
                       });
