@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0
 """Recognises what the caller gave, and makes the result one of its kind."""
 
+import ctypes
 import functools
+import math
 import sys
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -15,6 +17,8 @@ from ._layout import Grid, Layout, Pixels
 from ._operand import HOST_OR_DEVICE, Operand
 from ._raster import Raster
 from ._types import KERNEL_TYPE
+
+_LARGE_IMAGE_BYTES = 8 << 20
 
 
 class Input:
@@ -153,24 +157,47 @@ def grid_of_simpleitk(image: Any) -> Grid:
     return Grid(image.GetSpacing(), _layout.as_matrix(direction), image.GetOrigin())
 
 
-class _SimpleITKImage(Input):
+class _Image(Input):
+    """Its library could take an array only by copying it, so the result is written into a new image."""
+
     accepts_out = False
 
-    def unwrapped(self) -> Raster:
-        return Raster(sys.modules["SimpleITK"].GetArrayViewFromImage(self.given), grid_of_simpleitk(self.given))
-
     def wrapped(self, result: Any, call: Call) -> Any:
-        grid = call.layout.grid
-        image = sys.modules["SimpleITK"].GetImageFromArray(result, isVector=result.ndim > call.layout.dimension)
-        image.SetSpacing(grid.spacing)
-        image.SetDirection(sum(grid.direction, ()))
-        image.SetOrigin(grid.origin)
+        """Only a further image comes here, since the result is made by `new_result`."""
+        made = self.new_result(call.layout, Pixels.SCALARS, 0, result.dtype.name)
+        assert made is not None
+        image, view = made
+        view[...] = result
         return image
 
 
-class _ITKImage(Input):
-    accepts_out = False
+class _SimpleITKImage(_Image):
+    def unwrapped(self) -> Raster:
+        return Raster(sys.modules["SimpleITK"].GetArrayViewFromImage(self.given), grid_of_simpleitk(self.given))
 
+    def new_result(self, layout: Layout, pixels: Pixels, components: int, dtype: str) -> tuple[Any, Any]:
+        sitk, grid = sys.modules["SimpleITK"], layout.grid
+        shape = layout.shape(components)
+        kind = sitk.GetImageFromArray(np.zeros([1] * len(shape), dtype), isVector=components > 0).GetPixelID()
+        count = math.prod(shape) * np.dtype(dtype).itemsize
+        # A new image clears its pages on one thread, which takes far longer than our filter. A filter of SimpleITK's
+        # touches them on all threads.
+        if count >= _LARGE_IMAGE_BYTES and not components and shape == self.array.shape and self._holds_scalars():
+            image = sitk.Clamp(self.given, kind)
+        else:
+            image = sitk.Image(layout.size, kind, components)
+        image.SetSpacing(grid.spacing)
+        image.SetDirection(sum(grid.direction, ()))
+        image.SetOrigin(grid.origin)
+        # SimpleITK's views are read-only since images share their pixels, which this one does not yet.
+        memory = (ctypes.c_char * count).from_address(sitk.GetArrayViewFromImage(image).ctypes.data)
+        return image, np.frombuffer(memory, dtype).reshape(shape)
+
+    def _holds_scalars(self) -> bool:
+        return "vector" not in self.given.GetPixelIDTypeAsString()
+
+
+class _ITKImage(_Image):
     def unwrapped(self) -> Raster:
         itk, image = sys.modules["itk"], self.given
         # A reader's output has neither pixels nor a geometry until this is done.
@@ -196,12 +223,6 @@ class _ITKImage(Input):
         image.SetNumberOfComponentsPerPixel(components or 1)
         image.Allocate()
         return image, np.asarray(itk.array_view_from_image(image)).reshape(layout.shape(components))
-
-    def wrapped(self, result: Any, call: Call) -> Any:
-        """Only a further image comes here, since the result is made by `new_result`."""
-        image, view = self.new_result(call.layout, Pixels.SCALARS, 0, result.dtype.name)
-        view[...] = result
-        return image
 
     def _type_for(self, dimension: int, pixels: Pixels, components: int, dtype: str) -> Any:
         """The one that ITK's own filter gives, or else the nearest that this build of ITK wraps."""
@@ -301,5 +322,6 @@ def recognise(name: str, given: Any, takes: Pixels) -> Input:
     kind: type = type(given)
     found = _input_for(kind)
     if found is None:
-        raise TypeError(f"{name} must be an array without a mask, or an ITK or SimpleITK image, not {kind.__name__}.")
+        array = "an array without a mask" if is_from(kind, "numpy.ma", "MaskedArray") else "an array"
+        raise TypeError(f"{name} must be {array}, or an ITK or SimpleITK image, not {kind.__name__}.")
     return found(name, given, takes)

@@ -140,3 +140,14 @@ def test_errors():
         icf.demons(image, scene(SHAPE[3]))
     with pytest.raises(TypeError, match="out is for"):
         icf.laplacian(image, out=image)
+
+
+@pytest.mark.parametrize("dtype", ["int16", "float32"])
+def test_a_large_simpleitk_image_gets_a_result_of_its_own(dtype, where):
+    array = np.random.default_rng(1).integers(0, 100, (33, 256, 256)).astype(dtype)
+    image = simple(array)
+    result = icf.gradient_magnitude(image, **where)
+    expected = icf.gradient_magnitude(array, spacing=SPACING[::-1], **where)
+    assert_close(sitk.GetArrayViewFromImage(result), expected, 1e-6)
+    assert (result.GetOrigin(), result.GetDirection()) == (image.GetOrigin(), image.GetDirection())
+    np.testing.assert_array_equal(sitk.GetArrayViewFromImage(image), array)
