@@ -38,9 +38,11 @@ target_include_directories(CudaImageFeaturesTestSupport PUBLIC ${module_dir}/tes
 target_compile_definitions(CudaImageFeaturesTestSupport PUBLIC TEST_DATA_DIR="${module_dir}/test")
 target_link_libraries(CudaImageFeaturesTestSupport PUBLIC CudaImageFeatures::Core CUDA::cudart_static ${gtest_libraries})
 
-# A test needs a GPU exactly when its name starts with GPU.
+# A test needs a GPU exactly when its name starts with GPU. The start of CUDA takes longer than most of those tests, so
+# with GPU_SHARDS they run in so many processes. Those of faults and fallbacks always get a process each.
 function(cuda_features_add_tests target)
-  add_executable(${target} ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" GPU_SHARDS "")
+  add_executable(${target} ${tests_UNPARSED_ARGUMENTS})
   set_test_options(${target})
   target_link_libraries(${target} PRIVATE CudaImageFeaturesTestSupport)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${test_programs})
@@ -48,7 +50,20 @@ function(cuda_features_add_tests target)
   set(discover ${target} DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES TEST_FILTER)
   gtest_discover_tests(${discover} "-GPU*:HiddenGPU*" PROPERTIES LABELS host)
   gtest_discover_tests(${discover} "HiddenGPU*" PROPERTIES LABELS host ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
-  gtest_discover_tests(${discover} "GPU*-GPULarge*" PROPERTIES LABELS gpu)
+  set(alone "GPU*-GPULarge*")
+  if(tests_GPU_SHARDS)
+    set(alone "GPUFaults*:GPUFallback*")
+    foreach(shard RANGE 1 ${tests_GPU_SHARDS})
+      math(EXPR index "${shard} - 1")
+      add_test(NAME GPU.${target}.${shard} COMMAND ${target} "--gtest_filter=GPU*-GPULarge*:${alone}")
+      set_tests_properties(GPU.${target}.${shard} PROPERTIES
+        LABELS gpu
+        COST 100
+        ENVIRONMENT "GTEST_TOTAL_SHARDS=${tests_GPU_SHARDS};GTEST_SHARD_INDEX=${index}"
+        SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests..\\[  SKIPPED")
+    endforeach()
+  endif()
+  gtest_discover_tests(${discover} ${alone} PROPERTIES LABELS gpu)
   gtest_discover_tests(${discover} "GPULarge*" PROPERTIES LABELS gpu-large RUN_SERIAL TRUE)
 endfunction()
 set(test_programs ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,5 +1,5 @@
 # No ITK.
-cuda_features_add_tests(CudaImageFeaturesCoreTests
+cuda_features_add_tests(CudaImageFeaturesCoreTests GPU_SHARDS 4
   BiasTest.cxx
   FootprintTest.cxx
   GaussianPlanTest.cxx

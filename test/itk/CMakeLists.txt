@@ -7,7 +7,7 @@ if(CudaImageFeatures_BUILD_FACTORY)
   target_link_libraries(CudaImageFeaturesFilterTestSupport PUBLIC CudaImageFeatures::Factory)
 endif()
 
-cuda_features_add_tests(CudaImageFeaturesTests
+cuda_features_add_tests(CudaImageFeaturesTests GPU_SHARDS 12
   BiasCorrectionTest.cxx
   CannyTest.cxx
   ChainTest.cxx
