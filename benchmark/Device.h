@@ -24,6 +24,7 @@ inline constexpr Matrix<double, 3> Oblique{ { { 0.8, -0.36, 0.48 }, { 0.6, 0.48,
 struct Buffers
 {
   static constexpr std::size_t Floats = 6 * PixelCount(Cube);
+  static constexpr std::size_t ScratchFloats = 10 * PixelCount(Cube);
 
   Buffers() { FillWithNoise(static_cast<float *>(input.get()), Floats / 2); }
 
@@ -44,12 +45,12 @@ struct Buffers
   [[nodiscard]] Scratch
   GetScratch() const
   {
-    return { scratch.get(), Floats * sizeof(float) };
+    return { scratch.get(), ScratchFloats * sizeof(float) };
   }
 
   std::shared_ptr<void> input = detail::AllocateOnDevice(Floats / 2 * sizeof(float));
   std::shared_ptr<void> output = detail::AllocateOnDevice(Floats * sizeof(float));
-  std::shared_ptr<void> scratch = detail::AllocateOnDevice(Floats * sizeof(float));
+  std::shared_ptr<void> scratch = detail::AllocateOnDevice(ScratchFloats * sizeof(float));
 };
 
 /** Wall-clock time, with the launcher's own work, of one launch in a row of several. */

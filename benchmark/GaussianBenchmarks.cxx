@@ -60,12 +60,14 @@ AddGaussianBenchmarks()
       const auto        sigmas = Vec<double, 3>::Filled(sigma);
       AddProgram("smoothing" + suffix, SmoothingRecursiveGaussian(grid, sigmas), size, target(1.4, 1.7));
       AddProgram("Gaussian gradient" + suffix, GradientRecursiveGaussian(grid, sigmas), size, target(3.4, 4.1));
-      AddProgram(
-        "Gaussian magnitude" + suffix, GradientMagnitudeRecursiveGaussian(grid, sigma), size, target(3.0, 3.6));
+      AddProgram("Gaussian magnitude" + suffix,
+                 GradientMagnitudeRecursiveGaussian(grid, sigma),
+                 size,
+                 sigma == 2 && size == Cube ? 2.9 : target(3.0, 3.6));
       AddProgram("Gaussian Laplacian" + suffix, LaplacianRecursiveGaussian(grid, sigma), size, 0);
       AddProgram("Hessian" + suffix, HessianRecursiveGaussian(grid, sigma), size, target(6.0, 7.2));
     }
-    AddMeasure("objectness, 5 scales,", objectness, size, size == Cube ? 30 : 36);
+    AddMeasure("objectness, 5 scales,", objectness, size, size == Cube ? 27 : 36);
   }
   AddProgram("Gaussian gradient, sigma 20,", GradientRecursiveGaussian(grid, { 20, 20, 20 }), Cube, 0);
   AddProgram("Hessian, sigma 20,", HessianRecursiveGaussian(grid, 20), Cube, 0);

@@ -30,6 +30,7 @@ using Volume = itk::Image<float, 3>;
 using Field = itk::Image<itk::Vector<float, 3>, 3>;
 using Gradient = itk::CudaGradientImageFilter<Volume>;
 constexpr const char * Link = "host/download of 1.6 GB to pinned memory";
+constexpr const char * ShortLink = "host/download of 0.2 GB to pinned memory";
 
 template <typename TImage>
 typename TImage::Pointer
@@ -128,10 +129,9 @@ AddPair(const std::string & what,
 }
 
 Timed
-PrepareDownload()
+PrepareDownload(std::size_t bytes)
 {
-  const auto bytes = static_cast<std::size_t>(DeviceCopyBytes);
-  void *     memory = nullptr;
+  void * memory = nullptr;
   Check(cudaMallocHost(&memory, bytes));
   return [host = std::shared_ptr<void>(memory, cudaFreeHost),
           device = itk::CudaFeatures::detail::AllocateOnDevice(bytes)](std::string &) {
@@ -185,12 +185,14 @@ void
 AddHostBenchmarks()
 {
   AddFilter<Gradient>("host/first update of a process, gradient 64^3", 64, Use::Cold, 1, defaults);
-  Add(Link, 5, PrepareDownload);
+  Add(Link, 5, [] { return PrepareDownload(static_cast<std::size_t>(DeviceCopyBytes)); });
+  Add(ShortLink, 9, [] { return PrepareDownload(static_cast<std::size_t>(DeviceCopyBytes) / 8); });
   Add("host/copy of a 512^3 volume to new host memory", 5, PrepareHostCopy);
-  for (const itk::SizeValueType length : { 32, 64, 128, 256 })
+  for (const itk::SizeValueType length : { 32, 64, 128 })
   {
     AddPair<Gradient>("gradient", length, 0);
   }
+  AddPair<Gradient>("gradient", 256, 0, defaults, { { Kind::Times, 1.3, ShortLink } });
   AddPair<Gradient>("gradient",
                     512,
                     6,

@@ -81,7 +81,7 @@ AddPipelineOf(const std::string &                         what,
     Add("pipeline/" + what + ", with release flags",
         9,
         prepare(Setup::ReleaseFlags),
-        { { Target::Kind::Faster, 0, "ITK/" + what } });
+        { { Target::Kind::Faster, 0, "ITK/" + what }, { Target::Kind::Times, 1, "pipeline/" + what } });
   }
   Add("ITK/" + what, target.runsOfITK, prepare(Setup::ITK));
 }
@@ -124,7 +124,7 @@ AddPipelineBenchmarks()
   AddPipeline("cast, curvature diffusion, Gaussian magnitude, sigmoid", pipelines::EdgePotential, { 40 });
   AddPipeline("cast, gradient diffusion, magnitude, rescale", pipelines::Ridges, { 40 });
   AddPipeline("cast, curvature flow, objectness, rescale, threshold", pipelines::Vessels, { 40 });
-  AddPipeline("median, unsharp mask, windowing", pipelines::Display, { 10, 5 });
+  AddPipeline("median, unsharp mask, windowing", pipelines::Display, { 30, 5 });
   AddPipelineOf<pipelines::Bytes>("cast, resample by cubic B-spline, turned", pipelines::CubicTurned, { 50, 5 });
   AddPipelineOf<pipelines::Bytes>("resample bytes linearly, turned", pipelines::LinearTurned, { 4, 5 });
   AddPipelineOf<pipelines::Bytes>("resample bytes by nearest neighbour", pipelines::NearestStraight, { 2, 5 });
