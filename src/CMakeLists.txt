@@ -118,17 +118,18 @@ if(CudaImageFeatures_BUILD_FILTERS)
   cuda_features_add_part(filter_contents StepDriver itk/StepDriver.cxx USES Driver LinkedITK SyN Transforms)
   cuda_features_add_part(filter_contents Transforms itk/Interpolators.cxx itk/Transforms.cxx USES Driver Resampling)
   if(CudaImageFeatures_BUILD_FACTORY)
-    cuda_features_add_part(factory_contents Entries
+    set(factory_sources
       factory/Integers2D.cxx
       factory/Integers3D.cxx
       factory/Metrics.cxx
       factory/Reals2D.cxx
       factory/Reals3D.cxx
       factory/itkCudaImageFeaturesFactory.cxx)
+    cuda_features_add_part(factory_contents Entries ${factory_sources})
     # Work that stays on the CPU runs this copy of ITK's code, and must be as quick as the program's own. Before
     # version 14, GCC keeps the sums of ITK's neighbourhood loops in memory, which nearly doubles their time.
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
-      target_compile_options(CudaImageFeaturesEntries PRIVATE -fira-region=all)
+      set_source_files_properties(${factory_sources} PROPERTIES COMPILE_OPTIONS -fira-region=all)
     endif()
   endif()
 endif()
