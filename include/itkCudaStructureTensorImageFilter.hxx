@@ -12,15 +12,15 @@ template <typename TInputImage, typename TOutputImage>
 void
 CudaStructureTensorImageFilter<TInputImage, TOutputImage>::GenerateDataOnCPU()
 {
-  constexpr unsigned int Dimension = Superclass::Dimension;
-  using Gradient = CovariantVector<float, Dimension>;
-  using Gradients = Image<Gradient, Dimension>;
+  constexpr unsigned int Axes = Superclass::Dimension;
+  using Gradient = CovariantVector<float, Axes>;
+  using Gradients = Image<Gradient, Axes>;
   const auto progress = ProgressAccumulator::New();
   progress->SetMiniPipelineFilter(this);
   const auto append = [&](const auto & filter, const auto * input) {
     filter->SetInput(input);
     filter->SetNumberOfWorkUnits(this->GetNumberOfWorkUnits());
-    progress->RegisterInternalFilter(filter, 1.0F / (Dimension + 2));
+    progress->RegisterInternalFilter(filter, 1.0F / (Axes + 2));
     return filter;
   };
 
@@ -35,9 +35,9 @@ CudaStructureTensorImageFilter<TInputImage, TOutputImage>::GenerateDataOnCPU()
   const auto products = append(UnaryGeneratorImageFilter<Gradients, TOutputImage>::New(), gradient->GetOutput());
   products->SetFunctor([](const Gradient & g) {
     typename TOutputImage::PixelType tensor;
-    for (unsigned int row = 0; row < Dimension; ++row)
+    for (unsigned int row = 0; row < Axes; ++row)
     {
-      for (unsigned int column = row; column < Dimension; ++column)
+      for (unsigned int column = row; column < Axes; ++column)
       {
         tensor(row, column) = static_cast<typename Superclass::OutputComponent>(g[row]) * g[column];
       }
@@ -47,7 +47,7 @@ CudaStructureTensorImageFilter<TInputImage, TOutputImage>::GenerateDataOnCPU()
 
   // The accumulator keeps the filters alive.
   TOutputImage * result = products->GetOutput();
-  for (unsigned int axis = 0; axis < Dimension; ++axis)
+  for (unsigned int axis = 0; axis < Axes; ++axis)
   {
     const auto smoothing = append(RecursiveGaussianImageFilter<TOutputImage>::New(), result);
     smoothing->SetSigma(m_IntegrationSigma);
