@@ -4,6 +4,7 @@
 
 #include "CudaImageFeatures/Sharpening.h"
 #include "itkCudaFeaturesImageFilter.h"
+#include "itkImageRegionConstIterator.h"
 #include "itkLaplacianSharpeningImageFilter.h"
 
 namespace itk
