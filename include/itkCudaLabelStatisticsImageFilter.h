@@ -54,8 +54,17 @@ public:
   itkSetInputMacro(LabelInput, TLabelImage);
   itkGetInputMacro(LabelInput, TLabelImage);
 
-  using Superclass::GetNumberOfStreamDivisions;
-  using Superclass::SetNumberOfStreamDivisions;
+  /** ImageSink protects these two, and ITK's wrapping ignores a using-declaration. */
+  void
+  SetNumberOfStreamDivisions(unsigned int divisions) override
+  {
+    Superclass::SetNumberOfStreamDivisions(divisions);
+  }
+  [[nodiscard]] unsigned int
+  GetNumberOfStreamDivisions() const override
+  {
+    return Superclass::GetNumberOfStreamDivisions();
+  }
 
   /** Set/Get whether each label gets a histogram, which its median needs. Off by default. */
   itkSetMacro(UseHistograms, bool);
