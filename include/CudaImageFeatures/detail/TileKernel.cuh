@@ -110,15 +110,15 @@ ComputeStackedRows(const TOperator &                stencil,
     for (int x = lane; x < count; x += WarpSize)
     {
       typename TOperator::OutputType results[TOperator::RunLength];
-      ITK_CUDA_FEATURES_UNROLL
-      for (int k = 0; k < TOperator::RunLength; ++k)
+      // The compiler finds only some of what a long operator's pixels share, so such a one can fill the run itself.
+      if constexpr (std::is_invocable_v<TOperator, decltype(around(x, 0)), decltype((results))>)
       {
-        // An operator that is told its place in the run can share more of its work with the neighbours there.
-        if constexpr (std::is_invocable_v<TOperator, decltype(around(x, k)), int>)
-        {
-          results[k] = stencil(around(x, k), k);
-        }
-        else
+        stencil(around(x, 0), results);
+      }
+      else
+      {
+        ITK_CUDA_FEATURES_UNROLL
+        for (int k = 0; k < TOperator::RunLength; ++k)
         {
           results[k] = stencil(around(x, k));
         }

@@ -11,42 +11,61 @@
 
 namespace itk::CudaFeatures::detail
 {
-/** The median of 1, 3 or 5 slices of VLength pixels, which `pixel(slice, i)` gives. The slices count from the middle
- * one. Each is sorted, and then they are merged as far as the median needs, with the first or the last one set aside.
- */
-template <typename TPixel, int VSlices, unsigned int VLength, typename TPixelAt>
-ITK_CUDA_FEATURES_HOST_DEVICE TPixel
-MedianOfSlices(const TPixelAt & pixel, bool propagatesNaN, bool setsFirstAside = false)
+/** The median of an odd number of sorted lists: `aside`, and the others from `merged` on. */
+template <int VLists, typename T, unsigned int VLength>
+ITK_CUDA_FEATURES_HOST_DEVICE T
+MedianOfSorted([[maybe_unused]] const Vec<T, VLength> * merged, const Vec<T, VLength> & aside)
+{
+  if constexpr (VLists == 1)
+  {
+    return aside[VLength / 2];
+  }
+  else if constexpr (VLists == 3)
+  {
+    return MedianOf(Merge(merged[0], merged[1]), aside);
+  }
+  else
+  {
+    return MedianOf(Merge(Merge(merged[0], merged[1]), Merge(merged[2], merged[3])), aside);
+  }
+}
+
+/** The medians of a run of boxes, each a slice further than the last. A box has 1, 3 or 5 slices of VLength pixels,
+ * which `pixel(slice, i)` gives, counting from the middle of the first box. Each slice is sorted once, and then they
+ * are merged as far as a median needs. */
+template <int VSlices, unsigned int VLength, typename TPixel, int VRun, typename TPixelAt>
+ITK_CUDA_FEATURES_HOST_DEVICE void
+FindMedians(const TPixelAt & pixel, bool propagatesNaN, TPixel (&medians)[VRun])
 {
   using Value = WorkingType<TPixel, float>;
+  Vec<Vec<Value, VLength>, VRun + VSlices - 1> sorted{};
   // Minima and maxima pass over NaN. A sum of magnitudes does not, and runs on units that they leave idle.
-  Value      magnitudes = 0;
-  const auto one = [&](int step) {
-    Vec<Value, VLength> slice{};
-    Value               sum = 0;
+  Vec<Value, VRun + VSlices - 1> magnitudes{};
+  ITK_CUDA_FEATURES_UNROLL
+  for (int last = 0; last < VRun + VSlices - 1; ++last)
+  {
     ITK_CUDA_FEATURES_UNROLL
     for (unsigned int i = 0; i < VLength; ++i)
     {
-      slice[i] = pixel(step, static_cast<int>(i));
-      sum = i == 0 ? std::fabs(slice[i]) : sum + std::fabs(slice[i]);
+      sorted[last][i] = pixel(last - VSlices / 2, static_cast<int>(i));
+      magnitudes[last] += std::fabs(sorted[last][i]);
     }
-    magnitudes += sum;
-    return Sorted<!IsReal<TPixel>>(slice);
-  };
-  constexpr int               Reach = VSlices / 2;
-  [[maybe_unused]] const auto two = [&](int first) { return Merge(one(first), one(first + 1)); };
-  [[maybe_unused]] const int  first = setsFirstAside ? 1 - Reach : -Reach;
-  const auto                  aside = one(setsFirstAside ? -Reach : Reach);
-  Value                       median = aside[VLength / 2];
-  if constexpr (VSlices == 3)
-  {
-    median = MedianOf(two(first), aside);
+    sorted[last] = Sorted<!IsReal<TPixel>>(sorted[last]);
+    if (const int k = last - (VSlices - 1); k >= 0)
+    {
+      // Two integers also share their merged slices. For reals, the result beside a NaN would then depend on the cut.
+      const bool  setsFirstAside = !IsReal<TPixel> && k % 2 == 0;
+      const Value median =
+        MedianOfSorted<VSlices>(sorted.values + (setsFirstAside ? k + 1 : k), sorted[setsFirstAside ? k : last]);
+      Value sum = magnitudes[k];
+      ITK_CUDA_FEATURES_UNROLL
+      for (int i = 1; i < VSlices; ++i)
+      {
+        sum += magnitudes[k + i];
+      }
+      medians[k] = static_cast<TPixel>(IsReal<TPixel> && (propagatesNaN & std::isnan(sum)) ? sum : median);
+    }
   }
-  else if constexpr (VSlices == 5)
-  {
-    median = MedianOf(Merge(two(first), two(first + 2)), aside);
-  }
-  return static_cast<TPixel>(IsReal<TPixel> && propagatesNaN && std::isnan(magnitudes) ? magnitudes : median);
 }
 
 /** The median of a small box with these radii. The pixels of a run share their sorted slices across the last axis. */
@@ -65,11 +84,9 @@ struct FixedMedianOperator : StencilOperator<TPixel, TPixel, sizeof...(VRadii)>
     return Vec<int, 3>{ { VRadii... } };
   }
 
-  /** Two integers of a run also share their merged slices. For reals, the result beside a NaN would then depend on
-   * where the run starts. */
-  template <typename TNeighborhood>
-  ITK_CUDA_FEATURES_HOST_DEVICE TPixel
-  operator()(const TNeighborhood & at, int placeInRun = 1) const
+  template <typename TNeighborhood, int VRun>
+  ITK_CUDA_FEATURES_HOST_DEVICE void
+  operator()(const TNeighborhood & at, TPixel (&run)[VRun]) const
   {
     constexpr int Radii[] = { VRadii... };
     constexpr int AlongX = Radii[0];
@@ -79,8 +96,16 @@ struct FixedMedianOperator : StencilOperator<TPixel, TPixel, sizeof...(VRadii)>
       const int dx = i % (2 * AlongX + 1) - AlongX;
       return sizeof...(VRadii) == 2 ? at(dx, slice) : at(dx, i / (2 * AlongX + 1) - AlongY, slice);
     };
-    return MedianOfSlices<TPixel, Slices, Pixels / Slices>(
-      pixel, propagatesNaN, !IsReal<TPixel> && placeInRun % 2 == 0);
+    FindMedians<Slices, Pixels / Slices>(pixel, propagatesNaN, run);
+  }
+
+  template <typename TNeighborhood>
+  ITK_CUDA_FEATURES_HOST_DEVICE TPixel
+  operator()(const TNeighborhood & at) const
+  {
+    TPixel median[1];
+    (*this)(at, median);
+    return median[0];
   }
 
   bool propagatesNaN = false;
@@ -140,7 +165,9 @@ private:
   Of(const TNeighborhood & at) const
   {
     const auto pixel = [&](int slice, int i) { return Diagonal(at, axes[0], i - VLong, axes[1], slice); };
-    return MedianOfSlices<TPixel, 2 * VShort + 1, 2 * VLong + 1>(pixel, propagatesNaN);
+    TPixel     median[1];
+    FindMedians<2 * VShort + 1, 2 * VLong + 1>(pixel, propagatesNaN, median);
+    return median[0];
   }
 };
 
