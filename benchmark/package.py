@@ -27,6 +27,7 @@ import itk_cuda_features as icf
 TIMES_THE_LAUNCHER = 1.05
 MICROSECONDS_AT_64 = 50
 TIMES_THE_FILTER = 1.15
+TIMES_THE_ARRAY = 3
 
 HEAD = Path(__file__).parents[1] / "test" / "Input" / "KmeansTest_T1UCharRaw.nii.gz"
 
@@ -161,6 +162,17 @@ def print_host(jobs: dict[str, Job], cpp: dict[str, float], others: list[Peer]) 
             print(f"| {name} | {ours:.3g} | {cells} |")
 
 
+def print_images() -> None:
+    import SimpleITK as sitk
+
+    print(f"\n| 256^3 | Array, ms | SimpleITK image, ms | x the array ({TIMES_THE_ARRAY}) |\n|---|---:|---:|---:|")
+    array = torch.rand(256, 256, 256).numpy()
+    functions: dict[str, Callable[[Any], Any]] = {"smooth": icf.smooth, "median": icf.median, "gradient": icf.gradient}
+    for name, function in functions.items():
+        of_array, of_image = (milliseconds(partial(function, each)) for each in (array, sitk.GetImageFromArray(array)))
+        print(f"| {name} | {of_array:.3g} | {of_image:.3g} | {judged(of_image / of_array, TIMES_THE_ARRAY)} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the C++ benchmark, build/benchmark/CudaImageFeaturesBenchmark")
@@ -176,6 +188,8 @@ def main() -> None:
     if jobs:
         print_device(jobs, cpp, others)
         print_host(jobs, cpp, [] if arguments.alone else list(peers.on_the_host()))
+    if not arguments.only:
+        print_images()
     if mask_jobs:
         print_masks(mask_jobs, others)
 

@@ -82,7 +82,9 @@ def _for_dark(layout: Layout, plan: Plan, dark: bool) -> Plan:
     return _of_objects(negation(layout.components).then(plan) if check.flag("dark", dark) else plan, 1)
 
 
-def plan_eigenvalues(layout: Layout, by_magnitude: bool, sigma: float | None, normalize: bool, approximate: bool) -> Plan:
+def plan_eigenvalues(
+    layout: Layout, by_magnitude: bool, sigma: float | None, normalize: bool, approximate: bool
+) -> Plan:
     operator = _core.eigenvalues(layout.dimension, check.flag("by_magnitude", by_magnitude))
     plan = stencil(operator, layout, 0, Pixels.VECTORS, layout.dimension)
     plan = _of_tensors(layout, plan, sigma, normalize, approximate)
