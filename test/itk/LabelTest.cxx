@@ -36,10 +36,13 @@ ExpectRelabelledAsByITK(bool onGPU, const TInput * input, const TConfigure & con
   EXPECT_EQ(filter->GetOriginalNumberOfObjects(), reference->GetOriginalNumberOfObjects());
   EXPECT_EQ(filter->GetSizeOfObjectsInPixels(), reference->GetSizeOfObjectsInPixels());
   EXPECT_EQ(filter->GetSizeOfObjectsInPhysicalUnits(), reference->GetSizeOfObjectsInPhysicalUnits());
-  for (const int label : { 0, 1, 100 })
+  for (const unsigned char label : { 0, 1, 100 })
   {
-    EXPECT_EQ(filter->GetSizeOfObjectInPixels(label), reference->GetSizeOfObjectInPixels(label));
-    EXPECT_EQ(filter->GetSizeOfObjectInPhysicalUnits(label), reference->GetSizeOfObjectInPhysicalUnits(label));
+    // ITK's getters of one size set off -Wsign-compare for signed labels.
+    const bool exists = label > 0 && label <= reference->GetNumberOfObjects();
+    EXPECT_EQ(filter->GetSizeOfObjectInPixels(label), exists ? reference->GetSizeOfObjectsInPixels()[label - 1] : 0);
+    EXPECT_EQ(filter->GetSizeOfObjectInPhysicalUnits(label),
+              exists ? reference->GetSizeOfObjectsInPhysicalUnits()[label - 1] : 0);
   }
 }
 

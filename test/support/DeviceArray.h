@@ -62,6 +62,9 @@ private:
   std::size_t           m_Count;
   std::shared_ptr<void> m_Memory;
 };
+
+template <typename T>
+DeviceArray(const std::vector<T> &) -> DeviceArray<T>;
 } // namespace test
 
 #endif
