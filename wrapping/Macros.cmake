@@ -45,6 +45,15 @@ macro(cuda_features_wrap_types)
   cuda_features_wrap_template("${cuda_features_name}" "${cuda_features_arguments}")
 endmacro()
 
+# Adds the present class, whose only template argument is an image, for each of the pixel types `inputs`.
+macro(cuda_features_wrap_inputs inputs)
+  foreach(d ${CUDA_FEATURES_DIMS})
+    foreach(input ${inputs})
+      cuda_features_wrap_types(I${input}${d})
+    endforeach()
+  endforeach()
+endmacro()
+
 # Adds the present class from an image of each of the pixel types `inputs` to one of each of `outputs`.
 macro(cuda_features_wrap_pairs inputs outputs)
   foreach(d ${CUDA_FEATURES_DIMS})

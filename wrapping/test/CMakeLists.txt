@@ -5,7 +5,7 @@ else()
   set(package_parent ${ITK_DIR}/Wrapping/Generators/Python)
 endif()
 
-foreach(suite filters registration pipeline factory examples)
+foreach(suite filters resampling masks statistics registration pipeline factory examples)
   foreach(label host gpu)
     if(label STREQUAL gpu)
       set(name GPUPython.${suite})

@@ -20,6 +20,14 @@ def noise(image_type, components=None):
     return image
 
 
+def labels(image_type, shift=0):
+    """Blobs of the labels 1 and 2 on 0, moved by `shift` pixels along each axis. Each 2 lies within a 1."""
+    image = noise(image_type)
+    pixels = itk.array_view_from_image(image)
+    pixels[...] = np.digitize(np.sin((np.indices(pixels.shape) + shift) / 2.3).prod(axis=0), [0.15, 0.7])
+    return image
+
+
 def values_of(image):
     """A copy of the pixels, one by one where ITK has no NumPy view of the image."""
     if (type(image),) in itk.PyBuffer.keys():

@@ -6,9 +6,12 @@ from pathlib import Path
 import itk
 import numpy as np
 import pytest
-from images import assert_close, noise, values_of
+from images import assert_close, labels, noise, values_of
+from pairs import assert_same_output, updated_pairs
+from test_masks import MASK_FILTERS
+from test_registration import DEMONS, METRICS
 
-EXACT, DIFFERENCES, GAUSSIANS, ITERATIONS, CURVATURE, MEASURES = 0, 1e-6, 1e-5, 1e-5, 5e-5, 1e-4
+EXACT, DIFFERENCES, GAUSSIANS, ITERATIONS, CURVATURE, MEASURES, N4 = 0, 1e-6, 1e-5, 1e-5, 5e-5, 1e-4, 2e-3
 STEPS = {"number_of_iterations": 3, "time_step": 0.03}
 DIFFUSION = STEPS | {"conductance_parameter": 2.0}
 
@@ -56,27 +59,35 @@ FILTERS = {
     ),
     "ShiftScaleImageFilter": (DIFFERENCES, {"shift": 3.0, "scale": 0.75}),
     "VectorMagnitudeImageFilter": (DIFFERENCES, {}),
+    "ShrinkImageFilter": (EXACT, {"shrink_factors": 2}),
+    "BinShrinkImageFilter": (EXACT, {"shrink_factors": 3}),
+    "ExpandImageFilter": (DIFFERENCES, {"expand_factors": 2}),
 }
 WITH_OWN_TESTS = {
     "CastImageFilter",
-    "DemonsRegistrationFilter",
-    "DiffeomorphicDemonsRegistrationFilter",
+    "HausdorffDistanceImageFilter",
+    "HistogramMatchingImageFilter",
+    "LabelStatisticsImageFilter",
     "LocalExtremaImageFilter",
+    "MinimumMaximumImageFilter",
+    "N4BiasFieldCorrectionImageFilter",
+    "OtsuThresholdImageFilter",
+    "RelabelComponentImageFilter",
+    "ResampleImageFilter",
+    "StatisticsImageFilter",
     "StructureTensorImageFilter",
+    "SyNImageRegistrationMethod",
+    "TransformToDisplacementFieldFilter",
     "WarpImageFilter",
+    *DEMONS,
+    *MASK_FILTERS,
+    *METRICS,
 }
 NOT_WRAPPED = {
     "BSplineControlPointImageFilter",
-    "BinShrinkImageFilter",
-    "ExpandImageFilter",
     "ExponentialDisplacementFieldImageFilter",
     "FastSymmetricForcesDemonsRegistrationFilter",
-    "HistogramMatchingImageFilter",
-    "N4BiasFieldCorrectionImageFilter",
-    "ResampleImageFilter",
-    "ShrinkImageFilter",
     "StencilImageFilter",
-    "TransformToDisplacementFieldFilter",
 }
 
 
@@ -182,11 +193,42 @@ def test_local_extrema(on_gpu):
         assert [tuple(index[::-1]) for index in np.argwhere(itk.array_view_from_image(extrema.GetOutput()))] == peaks
 
 
+def test_histogram_matching(on_gpu):
+    def parameters(image_type, _):
+        reference = noise(image_type)
+        itk.array_view_from_image(reference)[...] **= 2
+        return {"source_image": noise(image_type), "reference_image": reference, "number_of_match_points": 7}
+
+    for tested, reference in updated_pairs("HistogramMatchingImageFilter", on_gpu, parameters):
+        assert_same_output(tested, reference, EXACT)
+
+
+def test_n4(on_gpu):
+    def parameters(image_type, mask_type, _):
+        image = labels(image_type)
+        pixels = itk.array_view_from_image(image)
+        pixels[...] = (50 + 30 * pixels) * (0.8 + np.indices(pixels.shape).sum(axis=0) / 200)
+        return {
+            "input": image,
+            "mask_image": labels(mask_type),
+            "number_of_fitting_levels": 2,
+            "maximum_number_of_iterations": [2, 1],
+            "convergence_threshold": 0,
+        }
+
+    for tested, reference in updated_pairs("N4BiasFieldCorrectionImageFilter", on_gpu, parameters):
+        assert_same_output(tested, reference, N4)
+        assert np.abs(values_of(tested.GetOutput()) - values_of(tested.GetInput()).astype(float)).max() > 1
+        assert tested.GetCurrentLevel() == reference.GetCurrentLevel()
+        measurement = reference.GetCurrentConvergenceMeasurement()
+        assert tested.GetCurrentConvergenceMeasurement() == pytest.approx(measurement, rel=2e-2)
+
+
 @pytest.mark.host
-def test_every_filter_is_tested_and_has_a_function():
-    headers = (Path(__file__).parents[2] / "include").glob("itkCuda*Filter.h")
-    names = {header.stem.removeprefix("itkCuda") for header in headers if not header.stem.startswith("itkCudaFeatures")}
+def test_every_class_is_tested_and_every_filter_has_a_function():
+    headers = (Path(__file__).parents[2] / "include").glob("itkCuda*.h")
+    names = {header.stem.removeprefix("itkCuda") for header in headers if "Features" not in header.stem}
     assert names == {*FILTERS, *WITH_OWN_TESTS, *NOT_WRAPPED}
-    for name in names - NOT_WRAPPED:
+    for name in names - NOT_WRAPPED - {*METRICS}:
         function = getattr(itk, itk.support.helpers.camel_to_snake_case("Cuda" + name))
         assert function.process_object is getattr(itk, "Cuda" + name)
