@@ -2,7 +2,6 @@
 #include "core/runtime/DeviceMemory.h"
 
 #include "CudaImageFeatures/detail/Immortal.h"
-#include "CudaImageFeatures/detail/StencilPlan.h"
 #include "core/runtime/Handles.h"
 #include "core/runtime/HostMemory.h"
 
@@ -82,14 +81,14 @@ public:
     const std::lock_guard lock(m_Mutex);
     const auto            block = std::find_if(
       m_InUse.begin(), m_InUse.end(), [&](const Block & b) { return offsetIn(b) < b.bytes && b.context == context; });
-    if (block == m_InUse.end() || static_cast<std::int64_t>(block->bytes / TexelBytes) > limits.textureTexels ||
+    if (block == m_InUse.end() || static_cast<std::int64_t>(block->bytes / sizeof(uint4)) > limits.textureTexels ||
         reinterpret_cast<std::uintptr_t>(block->pointer) % limits.textureAlignment != 0)
     {
       return std::nullopt;
     }
     if (!block->texture)
     {
-      block->texture = MakeTexture(block->pointer, block->bytes / TexelBytes * TexelBytes);
+      block->texture = MakeTexture(block->pointer, block->bytes / sizeof(uint4) * sizeof(uint4));
     }
     return BlockTexture{ block->texture->Get(), static_cast<std::int64_t>(offsetIn(*block)) };
   }
