@@ -133,7 +133,8 @@ PrepareDownload(std::size_t bytes)
 {
   void * memory = nullptr;
   Check(cudaMallocHost(&memory, bytes));
-  return [host = std::shared_ptr<void>(memory, cudaFreeHost),
+  return [bytes,
+          host = std::shared_ptr<void>(memory, cudaFreeHost),
           device = itk::CudaFeatures::detail::AllocateOnDevice(bytes)](std::string &) {
     return Seconds([&] { Check(cudaMemcpy(host.get(), device.get(), bytes, cudaMemcpyDeviceToHost)); });
   };
