@@ -191,7 +191,7 @@ class _SimpleITKImage(_Image):
         image.SetOrigin(grid.origin)
         # SimpleITK's views are read-only since images share their pixels, which this one does not yet.
         memory = (ctypes.c_char * count).from_address(sitk.GetArrayViewFromImage(image).ctypes.data)
-        return image, np.frombuffer(memory, dtype).reshape(shape)
+        return image, np.frombuffer(memoryview(memory), dtype).reshape(shape)
 
     def _holds_scalars(self) -> bool:
         return "vector" not in self.given.GetPixelIDTypeAsString()
