@@ -76,6 +76,9 @@ AddGaussianBenchmarks()
 
   AddDoubles("smoothing", SmoothingRecursiveGaussian(grid, { 2, 2, 2 }));
   AddDoubles("Gaussian magnitude", GradientMagnitudeRecursiveGaussian(grid, 2));
+  MultiScaleMeasure vesselness = objectness;
+  vesselness.measure.kind = HessianMeasure::Kind::Vesselness;
+  AddMeasure("vesselness, 5 scales,", vesselness, Cube, 0);
   objectness.approximate = true;
   AddMeasure("objectness, 5 scales, approximate,", objectness, Cube, 0);
 }

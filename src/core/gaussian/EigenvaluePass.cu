@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "CudaImageFeatures/detail/Frame.h"
 #include "CudaImageFeatures/detail/RealTypes.h"
 #include "core/gaussian/RowKernel.cuh"
 
@@ -43,10 +42,9 @@ LaunchEigenvaluePass(const GaussianProgram & program,
                      bool                    byMagnitude)
 {
   VisitDimension(program.dimension, [&](auto dimension) {
-    using Writer = EigenvalueWriter<decltype(dimension)::value>;
-    const FrameChange<float, Writer::Fields> toPhysical(
-      Leading<Writer::Fields>(TensorFrame(program.rotation, dimension)));
-    LaunchRows(MakeLinePass<float>(pass, arguments), Writer{ toPhysical, byMagnitude }, arguments.stream);
+    constexpr unsigned int            Dimension = decltype(dimension)::value;
+    const EigenvalueWriter<Dimension> writer{ TensorFrameChange<Dimension>(program.rotation), byMagnitude };
+    LaunchRows(MakeLinePass<float>(pass, arguments), writer, arguments.stream);
   });
 }
 } // namespace itk::CudaFeatures::detail

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "CudaImageFeatures/detail/Frame.h"
 #include "core/gaussian/RowKernel.cuh"
 
 namespace itk::CudaFeatures::detail
@@ -34,7 +33,7 @@ struct MeasuringWriter
         }
         return !HasWrongShape(Gathered<Fields>(field));
       };
-      results.ForEachChosen(signOfTrace == 0, mayCount, [&](const auto & field, unsigned int element) {
+      const auto keepBest = [&](const auto & field, unsigned int element) {
         // Every measure is a float, so a double output is compared as one.
         const float best = step.isFirst ? initialBest : static_cast<float>(output[element]);
         const auto  value = measure.template As<float>(toPhysical(Gathered<Fields>(field)));
@@ -47,7 +46,15 @@ struct MeasuringWriter
             WriteOptionalOutputs(field, results.origin + element, wins, std::isnan(value) ? value : step.sigma);
           }
         }
-      });
+      };
+      if (signOfTrace == 0)
+      {
+        results.ForEach(keepBest);
+      }
+      else
+      {
+        results.ForEachChosen(mayCount, keepBest);
+      }
     });
   }
 
@@ -105,9 +112,8 @@ Launch(const GaussianProgram & program,
        const PassArguments &   arguments,
        const ScaleStep &       step)
 {
-  constexpr unsigned int           Fields = TensorLength<VDimension>;
-  const FrameChange<float, Fields> toPhysical(Leading<Fields>(TensorFrame(program.rotation, VDimension)));
-  const bool                       hasOptionalOutputs = step.scales != nullptr || step.hessians != nullptr;
+  const auto toPhysical = TensorFrameChange<VDimension>(program.rotation);
+  const bool hasOptionalOutputs = step.scales != nullptr || step.hessians != nullptr;
   // A measure of zero must leave nothing to record, and the frame must leave the trace as it is.
   const bool skipsZeros = step.measure.kind == HessianMeasure::Kind::Objectness && step.measure.objectDimension < 2 &&
                           step.initialBest == 0 && !(step.isFirst && hasOptionalOutputs) && !toPhysical.applies;

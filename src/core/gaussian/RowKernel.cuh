@@ -2,6 +2,7 @@
 #ifndef CudaImageFeatures_src_RowKernel_cuh
 #define CudaImageFeatures_src_RowKernel_cuh
 
+#include "CudaImageFeatures/detail/Frame.h"
 #include "core/gaussian/Relay.cuh"
 
 // The kernel for passes along x. A thread reads its segment directly where rows are aligned. Otherwise a warp reads
@@ -75,43 +76,34 @@ struct RowResults
    * gathered first, so that whole warps take them. Every thread of the block calls this. */
   template <typename TChoose, typename TVisit>
   __device__ __forceinline__ void
-  ForEachChosen(bool choosesAll, const TChoose & choose, const TVisit & visit) const
+  ForEachChosen(const TChoose & choose, const TVisit & visit) const
   {
-    const unsigned int threads = blockDim.x * blockDim.y;
-    auto * const       chosen = reinterpret_cast<std::uint16_t *>(spare + 1);
-    unsigned int       count = blockDim.x * SegmentLength;
-    if (!choosesAll)
+    auto * const chosen = reinterpret_cast<std::uint16_t *>(spare + 1);
+    if (ThreadOfBlock() == 0)
     {
-      if (ThreadOfBlock() == 0)
-      {
-        *spare = 0;
-      }
-      __syncthreads();
-      ForEachQuad([&](const auto & fieldOf, unsigned int first, int element, int inside) {
-        unsigned int marks = 0;
-        ForEachBelow<4>(
-          [&](int k) { marks |= choose(fieldOf(k), element + Min(k, inside - 1)) & (k < inside) ? 1U << k : 0; });
-        std::uint16_t * next = chosen + atomicAdd(spare, __popc(marks));
-        ForEachBelow<4>([&](int k) {
-          if ((marks >> k & 1) != 0)
-          {
-            *next++ = static_cast<std::uint16_t>(first + k);
-          }
-        });
-      });
-      __syncthreads();
-      count = *spare;
+      *spare = 0;
     }
+    __syncthreads();
+    ForEachQuad([&](const auto & fieldOf, unsigned int first, int element, int inside) {
+      unsigned int marks = 0;
+      ForEachBelow<4>(
+        [&](int k) { marks |= choose(fieldOf(k), element + Min(k, inside - 1)) & (k < inside) ? 1U << k : 0; });
+      std::uint16_t * next = chosen + atomicAdd(spare, __popc(marks));
+      ForEachBelow<4>([&](int k) {
+        if ((marks >> k & 1) != 0)
+        {
+          *next++ = static_cast<std::uint16_t>(first + k);
+        }
+      });
+    });
+    __syncthreads();
+    const unsigned int count = *spare;
     ITK_CUDA_FEATURES_KEEP_LOOP
-    for (unsigned int i = ThreadOfBlock(); i < count; i += threads)
+    for (unsigned int i = ThreadOfBlock(); i < count; i += blockDim.x * blockDim.y)
     {
-      Cursor(*this, choosesAll ? i : chosen[i], 0)
-        .VisitAndAdvance([&](const auto & field, unsigned int element, bool isInside) {
-          if (isInside)
-          {
-            visit(field, element);
-          }
-        });
+      Cursor(*this, chosen[i], 0).VisitAndAdvance([&](const auto & field, unsigned int element, bool) {
+        visit(field, element);
+      });
     }
   }
 
@@ -370,6 +362,15 @@ __device__ __forceinline__ Vec<float, VFields>
   Vec<float, VFields> results;
   ForEachBelow<VFields>([&](int i) { results[i] = field(i); });
   return results;
+}
+
+/** Takes the gathered fields of a Hessian to physical axes. */
+template <unsigned int VDimension>
+FrameChange<float, TensorLength<VDimension>>
+TensorFrameChange(const Matrix<double, 3> & frame)
+{
+  return FrameChange<float, TensorLength<VDimension>>(
+    Leading<TensorLength<VDimension>>(TensorFrame(frame, VDimension)));
 }
 } // namespace itk::CudaFeatures::detail
 
