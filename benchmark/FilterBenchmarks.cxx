@@ -65,6 +65,8 @@ AddMedians()
   AddFilter("median of 3x1,", MedianParameters{ 2, { 1, 0 } }, Square, noLongerThan("1,", Square));
   AddFilter("median, radius 2,", MedianParameters{ 2, { 2, 2 } }, Square);
   AddFilter("median of 3x5,", MedianParameters{ 2, { 1, 2 } }, Square, noLongerThan("2,", Square));
+  AddFilter("median of 5x3,", MedianParameters{ 2, { 2, 1 } }, Square, noLongerThan("2,", Square));
+  AddFilter("median of 1x5,", MedianParameters{ 2, { 0, 2 } }, Square, noLongerThan("2,", Square));
   AddFilter("median, radius 7,", MedianParameters{ 2, { 7, 7 } }, Square);
 }
 } // namespace

@@ -116,6 +116,28 @@ TEST_F(GPUNeighborhoods, MediansOfEveryShape)
   ExpectMediansOfEveryShape<double>(-1, 1);
 }
 
+/** Reals in 2D have networks of their own. */
+template <typename TPixel>
+void
+ExpectMediansOfEverySmallRectangle()
+{
+  using Image = itk::Image<TPixel, 2>;
+  const auto input = NoiseImage<Image>();
+  for (itk::SizeValueType i = 0; i < 16; ++i)
+  {
+    const itk::Size<2> radius{ { i % 4, i / 4 } };
+    SCOPED_TRACE(radius);
+    ExpectMatchesITK<itk::CudaMedianImageFilter<Image, Image>>(
+      input, Exact, [&radius](auto & filter) { filter.SetRadius(radius); });
+  }
+}
+
+TEST_F(GPUNeighborhoods, MediansOfEverySmallRectangle)
+{
+  ExpectMediansOfEverySmallRectangle<float>();
+  ExpectMediansOfEverySmallRectangle<double>();
+}
+
 TEST_F(GPUNeighborhoods, BilateralWithEverySetter)
 {
   using Bilateral = itk::CudaBilateralImageFilter<Short3D, Float3D>;

@@ -52,6 +52,8 @@ NetworkJob(const MedianParameters & parameters, const Vec<int, 3> & radius, cons
     consider(FixedMedianOperator<TPixel, 1, 0>{});
     consider(FixedMedianOperator<TPixel, 0, 1>{});
     consider(FixedMedianOperator<TPixel, 1, 1>{});
+    consider(FixedMedianOperator<TPixel, 1, 2>{});
+    consider(FixedMedianOperator<TPixel, 2, 1>{});
     consider(FixedMedianOperator<TPixel, 2, 2>{});
   }
   if (!job && FlatMedianOperator<TPixel>::Takes(radius))
@@ -80,9 +82,9 @@ Run(const Executor & executor, const MedianParameters & parameters, const Volume
     {
       executor.Run(*network);
     }
-    else if (ChooseRankTile(radius, output.box.size))
+    else if (const auto ranks = RankMedianJob(radius, parameters.propagatesNaN, input, output))
     {
-      executor.Run(RankMedianJob(radius, parameters.propagatesNaN, input, output));
+      executor.Run(*ranks);
     }
     else
     {

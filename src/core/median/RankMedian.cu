@@ -383,20 +383,20 @@ template <typename TKey, int VBits>
 void
 Launch(const RankArguments & arguments, Stream stream)
 {
-  constexpr int Threads = (1 << VBits) / Items;
-  std::int64_t  tiles = 1;
-  for (unsigned int axis = 0; axis < 3; ++axis)
-  {
-    tiles *= DivideUp(arguments.regionSize[axis], arguments.tile.Outputs(axis));
-  }
+  constexpr int      Threads = (1 << VBits) / Items;
+  const std::int64_t tiles = arguments.tile.CountIn(Cast<std::int64_t>(arguments.regionSize));
   const int sharedBytes = Max<int>(arguments.tile.TableBytes(), sizeof(typename CellSorter<TKey, Threads>::Storage));
   LaunchKernel(RankKernel<TKey, Threads>, CheckedBlockCount(tiles), Threads, sharedBytes, stream, arguments);
 }
 } // namespace
 
-Job
+std::optional<Job>
 RankMedianJob(const Vec<int, 3> & radius, bool propagatesNaN, const Volume & input, const Volume & output)
 {
+  if (!ChooseRankTile(radius, output.box.size))
+  {
+    return std::nullopt;
+  }
   Job job({ input }, { output });
   job.radius = Cast<std::int64_t>(radius);
   RequireShortAxes(input.box.size, job.radius);

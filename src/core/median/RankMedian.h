@@ -62,6 +62,14 @@ struct RankTile
     return Size(0) * Size(1) * Size(2);
   }
 
+  /** So many tiles cover a region of this size. */
+  [[nodiscard]] std::int64_t
+  CountIn(const Extent & size) const
+  {
+    const auto along = [&](unsigned int axis) { return DivideUp<std::int64_t>(size[axis], Outputs(axis)); };
+    return along(0) * along(1) * along(2);
+  }
+
   /** The shared memory of the rows, and of the sorted cells' numbers. */
   [[nodiscard]] int
   TableBytes() const
@@ -74,8 +82,8 @@ struct RankTile
 CudaImageFeatures_EXPORT std::optional<RankTile>
                          ChooseRankTile(const Vec<int, 3> & radius, const Extent & size);
 
-/** The radius must have a tile. */
-Job
+/** There is no job for a box that no tile holds. */
+std::optional<Job>
 RankMedianJob(const Vec<int, 3> & radius, bool propagatesNaN, const Volume & input, const Volume & output);
 } // namespace itk::CudaFeatures::detail
 

@@ -19,15 +19,14 @@ constexpr double CountingCost = 3;
 double
 CostOf(const RankTile & tile, const Extent & size)
 {
-  double       tiles = 1;
   std::int64_t runs = 1;
   for (unsigned int axis = 0; axis < 3; ++axis)
   {
-    tiles *= static_cast<double>(DivideUp<std::int64_t>(size[axis], tile.Outputs(axis)));
     runs *=
       DivideUp<std::int64_t>(Min<std::int64_t>(size[axis], tile.Outputs(axis)), axis == 1 ? RankTile::RunLength : 1);
   }
   const auto pixels = static_cast<double>(RoundUp<std::int64_t>(runs, WarpSize) * RankTile::RunLength);
+  const auto tiles = static_cast<double>(tile.CountIn(size));
   return tiles * tile.Cells() * (SortingCost + (RowCost * tile.FirstRow(3) + CountingCost * pixels) / 32);
 }
 } // namespace
