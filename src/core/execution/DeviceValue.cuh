@@ -17,6 +17,17 @@ FillKernel(T * values, int count, const TMake make)
   }
 }
 
+/** Sets each value to `make(index)`, on the device. Unlike an upload, that needs no wait and can be captured. */
+template <typename T, typename TMake>
+void
+FillTable(const Executor & executor, T * table, int count, const TMake & make)
+{
+  constexpr int Threads = 256;
+  executor.Queue([&](Stream stream) {
+    LaunchKernel(FillKernel<T, TMake>, DivideUp(count, Threads), Threads, 0, stream, table, count, make);
+  });
+}
+
 /** Totals, parameters or tables that stay on the device from one kernel to the next. */
 template <typename T>
 class DeviceValues : public Array<T>
@@ -27,16 +38,11 @@ public:
     , m_Executor(executor)
   {}
 
-  /** Sets each value to `make(index)`, on the device. Unlike an upload, that needs no wait and can be captured. */
   template <typename TMake>
   void
   Fill(const TMake & make) const
   {
-    constexpr int Threads = 128;
-    const auto    count = static_cast<int>(this->AsVolume().box.size[0]);
-    m_Executor.Queue([&](Stream stream) {
-      LaunchKernel(FillKernel<T, TMake>, DivideUp(count, Threads), Threads, 0, stream, this->Get(), count, make);
-    });
+    FillTable(m_Executor, this->Get(), static_cast<int>(this->AsVolume().box.size[0]), make);
   }
 
   /** Waits for a single value and returns it. The launchers cannot use this, since they never wait. */

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <utility>
+
 namespace itk::CudaFeatures::detail
 {
 namespace
@@ -28,7 +29,8 @@ BoxOfInputs(const Job & job)
   return job.inputs.empty() ? job.region : job.inputs.front().box;
 }
 
-struct Traffic
+/** What a job moves between the host and the device. */
+struct LinkBytes
 {
   std::size_t up = 0;
   std::size_t down = 0;
@@ -43,24 +45,24 @@ struct Traffic
   }
 };
 
-Traffic
-TrafficOf(const Job & job)
+LinkBytes
+LinkBytesOf(const Job & job)
 {
-  Traffic    traffic;
-  const auto count = [&traffic](std::size_t & total, const Volume & volume, const Box & part) {
+  LinkBytes  link;
+  const auto count = [&link](std::size_t & total, const Volume & volume, const Box & part) {
     const std::size_t bytes = volume.IsOnDevice() ? 0 : PixelCount(part.size) * volume.pixel.Bytes();
     total += bytes;
-    traffic.staged += volume.residence == Residence::Host ? bytes : 0;
+    link.staged += volume.residence == Residence::Host ? bytes : 0;
   };
   for (std::size_t i = 0; i < job.inputs.size(); ++i)
   {
-    count(traffic.up, job.inputs[i], job.footprints.empty() ? job.region : InputBoxOf(job, i, job.region));
+    count(link.up, job.inputs[i], job.footprints.empty() ? job.region : InputBoxOf(job, i, job.region));
   }
   for (const Volume & output : job.outputs)
   {
-    count(traffic.down, output, job.region);
+    count(link.down, output, job.region);
   }
-  return traffic;
+  return link;
 }
 } // namespace
 
@@ -135,8 +137,8 @@ InputBoxOf(const Job & job, std::size_t input, const Box & region)
 JobPlan
 PlanJob(const Job & job, int threads, std::size_t budget)
 {
-  const Traffic     traffic = TrafficOf(job);
-  const std::size_t transferBytes = traffic.up + traffic.down;
+  const LinkBytes   link = LinkBytesOf(job);
+  const std::size_t transferBytes = link.up + link.down;
   if (transferBytes > 0 && transferBytes <= job.wholeBytes)
   {
     if (const PieceStorage whole(job, job.region.size); whole.bytes <= budget)
@@ -145,7 +147,7 @@ PlanJob(const Job & job, int threads, std::size_t budget)
     }
   }
   const std::size_t mostLanes = transferBytes == 0 ? 1 : std::clamp(threads, 1, MostLanesOfAnUpdate);
-  const std::size_t lanes = transferBytes == 0 ? 1 : std::min(mostLanes, traffic.UsefulLanes());
+  const std::size_t lanes = transferBytes == 0 ? 1 : std::min(mostLanes, link.UsefulLanes());
   const std::size_t target =
     transferBytes == 0 ? job.residentBytes : std::clamp(transferBytes / mostLanes, LeastPieceBytes, MostPieceBytes);
   const PieceRules rules{ job.region.size, job.radius,

@@ -52,17 +52,6 @@ struct ZeroedValues : DeviceValues<T>
   }
 };
 
-/** The same as DeviceValues::Fill, for a table of the caller's. */
-template <typename T, typename TMake>
-void
-FillTable(const Executor & executor, T * table, int count, const TMake & make)
-{
-  constexpr int Threads = StatisticsTuning::Threads;
-  executor.Queue([&](Stream stream) {
-    LaunchKernel(FillKernel<T, TMake>, DivideUp(count, Threads), Threads, 0, stream, table, count, make);
-  });
-}
-
 /** The bits of a pixel of `type` that has this value. */
 inline std::uint64_t
 BitsOf(const PixelValue & value, ScalarType type)
