@@ -14,7 +14,7 @@ from ._types import Image, Options, PerAxis, Unpack, WholePerAxis
 _HIGHEST_RECURSIVE_ORDER = 2
 
 
-def _scale(
+def checked_scale(
     layout: Layout, sigma: object, normalize: bool, approximate: bool
 ) -> tuple[tuple[float, bool, bool], tuple[int, ...]]:
     """The checked parameters of a recursive Gaussian with one sigma, and its halo."""
@@ -219,7 +219,7 @@ def recursive_gaussian(
 def plan_gaussian_gradient(
     layout: Layout, sigma: float, normalize: bool, approximate: bool, ignore_direction: bool
 ) -> Plan:
-    grid, (scale, halo) = layout.oriented(ignore_direction), _scale(layout, sigma, normalize, approximate)
+    grid, (scale, halo) = layout.oriented(ignore_direction), checked_scale(layout, sigma, normalize, approximate)
     on_cpu = partial(_cpu.gaussian_gradient, grid, *scale[:2])
     on_gpu = _core.gaussian_gradient(grid.native(), *scale)
     return Plan(on_gpu, on_cpu, halo, Pixels.GRADIENTS, layout.dimension, in_grid_axes=ignore_direction)
@@ -259,7 +259,7 @@ def plan_gaussian_gradient_magnitude(
     if is_sheared:
         return plan
     # The GPU takes the length before the components leave the chip.
-    scale, _ = _scale(layout, sigma, normalize, approximate)
+    scale, _ = checked_scale(layout, sigma, normalize, approximate)
     return plan._replace(gpu=_core.gaussian_gradient_magnitude(layout.spaced().native(), *scale))
 
 
@@ -288,7 +288,7 @@ def gaussian_gradient_magnitude(
 
 
 def plan_gaussian_laplacian(layout: Layout, sigma: float, normalize: bool, approximate: bool) -> Plan:
-    grid, (scale, halo) = layout.unrotated(), _scale(layout, sigma, normalize, approximate)
+    grid, (scale, halo) = layout.unrotated(), checked_scale(layout, sigma, normalize, approximate)
     return Plan(
         _core.gaussian_laplacian(grid.native(), *scale), partial(_cpu.gaussian_laplacian, grid, *scale[:2]), halo
     )
@@ -313,7 +313,7 @@ def gaussian_laplacian(
 
 def hessian_in(grid: Grid, layout: Layout, sigma: float, normalize: bool, approximate: bool) -> Plan:
     """The Hessian in the frame that `grid` has."""
-    scale, halo = _scale(layout, sigma, normalize, approximate)
+    scale, halo = checked_scale(layout, sigma, normalize, approximate)
     on_cpu = partial(_cpu.hessian, grid, *scale[:2])
     return Plan(_core.hessian(grid.native(), *scale), on_cpu, halo, Pixels.TENSORS, tensor_length(layout.dimension))
 

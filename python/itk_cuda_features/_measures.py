@@ -8,7 +8,7 @@ from typing import Any, Literal
 from . import _checks as check
 from . import _core, _cpu, _kernels
 from ._apply import apply
-from ._gaussians import hessian_in
+from ._gaussians import checked_scale, hessian_in
 from ._layout import Layout, Pixels
 from ._plan import Look, Plan, negation, stencil
 from ._types import Array, Image, Options, Unpack
@@ -18,13 +18,17 @@ def _takes(sigma: float | None) -> Pixels:
     return Pixels.SCALARS_OR_TENSORS if sigma is None else Pixels.SCALARS
 
 
+def _or_default(sigma: float | None) -> float:
+    return 1.0 if sigma is None else sigma
+
+
 def _of_tensors(layout: Layout, plan: Plan, sigma: float | None, normalize: bool, approximate: bool) -> Plan:
     """Puts the Hessian before `plan` unless the input holds tensors already."""
     if layout.components:
         if normalize or approximate:
             raise ValueError("normalize and approximate are for the Hessian of scalars, but image holds tensors.")
         return plan
-    return hessian_in(layout.unrotated(), layout, 1.0 if sigma is None else sigma, normalize, approximate).then(plan)
+    return hessian_in(layout.unrotated(), layout, _or_default(sigma), normalize, approximate).then(plan)
 
 
 def _measuring(layout: Layout, measure: _core.Measure) -> Plan:
@@ -90,7 +94,8 @@ def plan_eigenvalues(
     plan = _of_tensors(layout, plan, sigma, normalize, approximate)
     if layout.components:
         return plan
-    scale = 1.0 if sigma is None else float(sigma), bool(normalize), bool(approximate)
+    # The GPU solves each Hessian before it leaves the chip.
+    scale, _ = checked_scale(layout, _or_default(sigma), normalize, approximate)
     return plan._replace(gpu=_core.hessian_eigenvalues(layout.unrotated().native(), *scale, bool(by_magnitude)))
 
 
