@@ -74,7 +74,7 @@ struct FixedMedianOperator : StencilOperator<TPixel, TPixel, sizeof...(VRadii)>
 {
   static constexpr int  Pixels = ((2 * VRadii + 1) * ...);
   static constexpr bool HasFixedOffsets = false;
-  static constexpr bool FitsRegisters = Pixels * sizeof(TPixel) <= 128;
+  static constexpr bool FitsRegisters = Pixels * sizeof(TPixel) <= 27 * sizeof(float);
   static constexpr int  RunLength = sizeof(TPixel) <= 2 ? 8 : FitsRegisters ? 4 : 1;
   static constexpr int  ResidentTiles = FitsRegisters ? 4 : 2;
 
