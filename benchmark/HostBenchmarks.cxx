@@ -94,9 +94,8 @@ AddFilter(const std::string &         name,
       {
         held.push_back(filter);
       }
-      itk::CudaFeatures::ResetStatistics();
-      const double        seconds = Seconds([&filter] { filter->Update(); });
-      const std::uint64_t peak = itk::CudaFeatures::GetStatistics().peakDeviceBytes >> 20;
+      double              seconds = 0;
+      const std::uint64_t peak = PeakDeviceBytes([&] { seconds = Seconds([&filter] { filter->Update(); }); }) >> 20;
       note = peak > 0 ? std::to_string(peak) + " MiB on the device" : "";
       return seconds;
     };

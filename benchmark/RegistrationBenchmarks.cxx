@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "CudaImageFeatures/Demons.h"
-#include "CudaImageFeatures/Runtime.h"
 #include "Device.h"
 #include "itkCastImageFilter.h"
 #include "itkCudaImageFeaturesFactory.h"
@@ -162,10 +161,10 @@ AddProgram(const std::string & what)
         {
           itk::CudaImageFeaturesFactory::RegisterOneFactory();
         }
-        ResetStatistics();
-        const double seconds = TimeProgram<TDemons>(fixed, moving);
+        double              seconds = 0;
+        const std::uint64_t peak = PeakDeviceBytes([&] { seconds = TimeProgram<TDemons>(fixed, moving); });
         itk::CudaImageFeaturesFactory::UnRegisterOneFactory();
-        note = withFactory ? std::to_string(GetStatistics().peakDeviceBytes / PixelCount(Head)) + " B/voxel" : "";
+        note = withFactory ? std::to_string(peak / PixelCount(Head)) + " B/voxel" : "";
         return seconds;
       };
       if (std::string note; withFactory)

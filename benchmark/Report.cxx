@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "Report.h"
 
+#include "CudaImageFeatures/Runtime.h"
 #include "CudaImageFeatures/detail/Device.h"
 
 #include <benchmark/benchmark.h>
@@ -138,6 +139,15 @@ Seconds(const std::function<void()> & work)
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::uint64_t
+PeakDeviceBytes(const std::function<void()> & work)
+{
+  itk::CudaFeatures::ResetStatistics();
+  const std::uint64_t before = itk::CudaFeatures::GetStatistics().peakDeviceBytes;
+  work();
+  return itk::CudaFeatures::GetStatistics().peakDeviceBytes - before;
 }
 
 void

@@ -2,6 +2,7 @@
 #ifndef CudaImageFeatures_benchmark_Report_h
 #define CudaImageFeatures_benchmark_Report_h
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -41,6 +42,10 @@ Add(const std::string &            name,
 /** The wall-clock seconds of `work`. */
 double
 Seconds(const std::function<void()> & work);
+
+/** The most device memory that `work` holds at one time. The buffers that other benchmarks keep do not count. */
+std::uint64_t
+PeakDeviceBytes(const std::function<void()> & work);
 
 /** Throws unless `status`, a cudaError_t, is success. */
 void
