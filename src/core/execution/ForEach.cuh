@@ -28,6 +28,20 @@ __launch_bounds__(StepThreads) EachIndexKernel(int count, const __grid_constant_
   }
 }
 
+/** Calls `step(index)` for each index below the count, on the CPU. The indices of one task come in order. */
+template <typename TStep>
+void
+LoopOnHost(const Processor & processor, int count, const TStep & step)
+{
+  processor.loop(DivideUp(count, IndicesOfATask), [&](std::int64_t task) {
+    const int first = static_cast<int>(task) * IndicesOfATask;
+    for (int index = first; index < Min(first + IndicesOfATask, count); ++index)
+    {
+      step(index);
+    }
+  });
+}
+
 /** Queues `kernel` with a thread for each index on a GPU, and calls `onHost` with each index on the CPU. */
 template <typename TOnHost, typename... TParameters>
 void
@@ -43,13 +57,7 @@ Dispatch(const Processor & processor,
       [&](Stream stream) { LaunchKernel(kernel, DivideUp(count, StepThreads), StepThreads, 0, stream, arguments...); });
     return;
   }
-  processor.loop(DivideUp(count, IndicesOfATask), [&](std::int64_t task) {
-    const int first = static_cast<int>(task) * IndicesOfATask;
-    for (int index = first; index < Min(first + IndicesOfATask, count); ++index)
-    {
-      onHost(index);
-    }
-  });
+  LoopOnHost(processor, count, onHost);
 }
 
 /** Calls `step(index)` for each index below the count, in any order. */

@@ -84,14 +84,9 @@ Sum(const Processor & processor, const SumMemory & memory, int count, const TSte
   {
     // A longer sum in float would be less exact than a block's tree is.
     constexpr int Length = 64;
+    static_assert(IndicesOfATask % Length == 0, "Two threads must not share a part.");
     parts.assign(DivideUp(count, Length), Found::OfNothing());
-    processor.loop(DivideUp(count, IndicesOfATask), [&](std::int64_t task) {
-      const int first = static_cast<int>(task) * IndicesOfATask;
-      for (int index = first; index < Min(first + IndicesOfATask, count); ++index)
-      {
-        parts[index / Length] = parts[index / Length] + step(index);
-      }
-    });
+    LoopOnHost(processor, count, [&](int index) { parts[index / Length] = parts[index / Length] + step(index); });
   }
   std::array<double, Found::Length> totals{};
   std::fill(totals.begin() + Found::Sums, totals.end(), -HUGE_VAL);
